@@ -7,7 +7,7 @@ scripts=$(cd "$(dirname "$0")" && pwd)
 venv=$scripts/../target/peers/loaders
 [[ -d $venv ]] || python3 -m venv "$venv"
 "$venv/bin/pip" install --quiet --disable-pip-version-check --no-compile \
-    pycocotools==2.0.11 datasets==5.2.0 webdataset pillow trimesh==5.2.6 rtree scipy
+    pycocotools==2.0.11 datasets==5.3.0 webdataset pillow trimesh==5.2.6 rtree scipy
 scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
 cd "$scratch"

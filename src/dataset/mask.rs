@@ -97,7 +97,7 @@ impl Mask {
             edges.push(edges.last()?.checked_add(length.try_into().ok()?)?);
             lengths.push(length);
         }
-        let runs = edges[1..].chunks_exact(2).map(|ends| ends[0]..ends[1]).filter(|run| !run.is_empty()).collect();
+        let runs = edges[1..].as_chunks().0.iter().map(|&[from, to]| from..to).filter(|run| !run.is_empty()).collect();
         (edges.last() == Some(&(size[0] * size[1]))).then_some(Self { size, runs })
     }
 }

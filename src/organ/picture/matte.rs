@@ -158,9 +158,9 @@ fn reduced(picture: DynamicImage) -> RgbaImage {
                 }
             }
         }
-        for (out, [r, g, b, alpha, count]) in out.chunks_exact_mut(4).zip(sums) {
+        for (out, [r, g, b, alpha, count]) in out.as_chunks_mut().0.iter_mut().zip(sums) {
             let [r, g, b] = [r, g, b].map(|sum| (sum / alpha.max(1)) as u8);
-            out.copy_from_slice(&[r, g, b, (alpha / count) as u8]);
+            *out = [r, g, b, (alpha / count) as u8];
         }
     });
     small
