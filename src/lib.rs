@@ -30,6 +30,7 @@ mod figure;
 mod frame;
 mod ifs;
 mod lsystem;
+mod maths;
 mod model;
 mod organ;
 mod output;

@@ -23,6 +23,18 @@ pub fn abandon() -> impl Sized {
     drafts
 }
 
+/// Adds a file to a tar archive, with no date or owner.
+pub fn archive(archive: &mut tar::Builder<&mut dyn Write>, path: impl AsRef<Path>, bytes: &[u8]) -> io::Result<()> {
+    let mut header = tar::Header::new_gnu();
+    header.set_entry_type(tar::EntryType::Regular);
+    header.set_size(bytes.len() as u64);
+    header.set_mode(0o644);
+    header.set_uid(0);
+    header.set_gid(0);
+    header.set_mtime(0);
+    archive.append_data(&mut header, path, bytes)
+}
+
 /// Refuses an output that is one of the files that were read, by whatever path or link.
 pub fn protect(inputs: &[File], output: &Path) -> Result<()> {
     let Ok(real) = output.canonicalize() else { return Ok(()) };

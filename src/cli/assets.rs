@@ -40,6 +40,6 @@ pub fn write_all(
             Err(error) => errors.extend(error.0),
         }
     }
-    terminal.wrote_all(&written);
+    terminal.wrote(&written);
     Error::unless(errors, ())
 }

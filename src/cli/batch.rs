@@ -2,9 +2,9 @@
 
 use super::Terminal;
 use super::options::{Options, announce};
-use crate::param::{Parameter, Variation};
+use crate::model::{self, Model, find};
+use crate::param::Variation;
 use crate::source::{Diagnostic, Error, Result, Severity, limits};
-use crate::{Model, model};
 use rayon::prelude::*;
 use std::path::PathBuf;
 
@@ -55,12 +55,7 @@ impl Batch {
             return Err(Error(unread));
         }
         options.apply(&mut models)?;
-        for (index, variation) in self.vary.iter().enumerate() {
-            let name = &checked(variation, &models)?.name;
-            if self.vary[..index].iter().any(|earlier| find(&models, &earlier.name).is_some_and(|p| p.name == *name)) {
-                return Diagnostic::usage(format!("`{name}` is varied twice")).hint("give it one --vary").fail();
-            }
-        }
+        model::check_variations(&models, &self.vary)?;
         let lists = self.vary.iter().filter_map(Variation::list);
         let samples = self.count.unwrap_or_else(|| lists.fold(1, |all, list| all.saturating_mul(list.len() as u64)));
         let groups = if self.each { models.into_iter().map(|model| vec![model]).collect() } else { vec![models] };
@@ -85,19 +80,6 @@ fn open_each(paths: &[PathBuf], options: &Options, terminal: &Terminal) -> (Vec<
         }
     }
     (models, errors)
-}
-
-/// A parameter, from the first of the models that has it.
-pub fn find<'a>(models: &'a [Model], name: &str) -> Option<&'a Parameter> {
-    models.iter().find_map(|model| model.parameters().find(name))
-}
-
-/// The parameter that a variation names, if some model has it, and every model that has it takes its values.
-pub fn checked<'a>(variation: &Variation, models: &'a [Model]) -> Result<&'a Parameter> {
-    let mut parameters = models.iter().filter_map(|model| model.parameters().find(&variation.name));
-    parameters.try_for_each(|parameter| variation.check(parameter))?;
-    find(models, &variation.name)
-        .ok_or_else(|| model::set(&mut models.to_vec(), &variation.name, "").expect_err("no model has the parameter"))
 }
 
 impl Plan {
@@ -146,7 +128,10 @@ impl Plan {
                 Ok(list[(sample / worth) as usize % list.len()].clone())
             });
             if let Some(parameter) = find(group, &variation.name) {
-                job.set(&parameter.name, &listed.unwrap_or_else(|| variation.sample(parameter, seed, sample))?)?;
+                job.set(
+                    &model::spelt(group, &variation.name)?,
+                    &listed.unwrap_or_else(|| variation.sample(parameter, seed, sample))?,
+                )?;
             }
         }
         Ok(job)

@@ -3,6 +3,7 @@
 use super::Terminal;
 use super::options::{Options, announce};
 use crate::Model;
+use crate::source::limits::counted;
 use crate::source::{Diagnostic, Error, Result, Severity};
 use std::path::{Path, PathBuf};
 
@@ -34,11 +35,10 @@ impl Check {
             announce(model, terminal);
             report(&model.check().unwrap_or_else(|Error(errors)| errors));
         }
-        let plural = |count: usize| if count == 1 { "" } else { "s" };
         if errors > 0 {
-            return Diagnostic::error(format!("found {errors} error{}", plural(errors))).fail();
+            return Diagnostic::error(format!("found {}", counted(errors, "error"))).fail();
         }
-        terminal.note(&format!("checked {} model{}: no errors", models.len(), plural(models.len())));
+        terminal.note(&format!("checked {}: no errors", counted(models.len(), "model")));
         Ok(())
     }
 

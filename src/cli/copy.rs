@@ -2,8 +2,10 @@
 
 use super::Terminal;
 use super::options::Options;
+use super::progress::Written;
 use crate::model::Pack;
 use crate::output;
+use crate::source::limits::counted;
 use crate::source::{Diagnostic, Origin, Result};
 use std::path::PathBuf;
 
@@ -38,7 +40,8 @@ impl Copy {
             }
         }
         let sizes = loose.iter().map(|(path, bytes)| output::write(path, |out| out.write_all(bytes)));
-        terminal.wrote(&self.folder.join(&pack.model), sizes.sum::<Result<u64>>()?, &files(loose.len()));
+        let (path, bytes) = (self.folder.join(&pack.model), sizes.sum::<Result<u64>>()?);
+        terminal.wrote(&[Written { path, bytes, contents: counted(loose.len(), "file") }]);
         if let Some((path, _)) = loose.iter().find(|file| !pack.files.keys().any(|own| self.folder.join(own) == file.0))
         {
             terminal
@@ -46,9 +49,4 @@ impl Copy {
         }
         Ok(())
     }
-}
-
-/// A count of files, in words.
-pub fn files(count: usize) -> String {
-    if count == 1 { "1 file".into() } else { format!("{count} files") }
 }

@@ -5,6 +5,7 @@ use super::options::{Options, assignment};
 use super::render::size;
 use super::terminal::print;
 use crate::dataset::{Estimate, Format, Index, Layer, Level, Plan, Run, Settings, Shard, Shares};
+use crate::source::limits::counted;
 use crate::source::{Diagnostic, Result, limits};
 use indicatif::{DecimalBytes, HumanCount, HumanDuration};
 use std::collections::BTreeMap;
@@ -108,7 +109,7 @@ impl Dataset {
         let bytes = run.finish(|| bar.inc(1));
         bar.finish_and_clear();
         let rest = if self.shard.is_some() { "; run it without --shard to write the index" } else { " and the index" };
-        let (samples, folder) = (counted(estimate.samples), self.output.display());
+        let (samples, folder) = (counted(estimate.samples as usize, "sample"), self.output.display());
         terminal.note(&format!("wrote {folder} ({}): {samples}{rest}", DecimalBytes(bytes?)));
         Ok(())
     }
@@ -138,15 +139,11 @@ impl Dataset {
 }
 
 fn describe(&Estimate { samples, time, cost }: &Estimate, kept: u64) -> String {
-    let there = if kept > 0 { format!("{} there already; ", counted(kept)) } else { String::new() };
+    let there = if kept > 0 { format!("{} there already; ", counted(kept as usize, "sample")) } else { String::new() };
     let (time, bytes, files) = (HumanDuration(time), DecimalBytes(cost.bytes), HumanCount(cost.files));
     match (samples, cost.bytes) {
         (0, 0) => format!("{there}none to draw"),
         (0, _) => format!("{there}none to draw, and about {bytes} of labels to write"),
-        _ => format!("{there}{} to draw: about {time}, {bytes} and {files} files", counted(samples)),
+        _ => format!("{there}{} to draw: about {time}, {bytes} and {files} files", counted(samples as usize, "sample")),
     }
-}
-
-pub fn counted(samples: u64) -> String {
-    format!("{} sample{}", HumanCount(samples), if samples == 1 { "" } else { "s" })
 }

@@ -1,6 +1,7 @@
 //! `--animate`: a job into its frames.
 
-use super::batch::{Job, checked, find};
+use super::batch::Job;
+use crate::model::{check_variations, find, spelt};
 use crate::param::Variation;
 use crate::render::{self, Subject};
 use crate::source::{Result, limits};
@@ -34,9 +35,9 @@ impl Motion {
     pub fn timeline(self, models: &[Model]) -> Result<Timeline> {
         const SMOOTH: (u64, u16) = (48, 25);
         const SLIDES_A_SECOND: u16 = 2;
-        let count = |variation: &Variation| Ok(variation.count(checked(variation, models)?));
-        let counts: Vec<Option<u64>> = self.animate.iter().map(count).collect::<Result<_>>()?;
-        let slides = counts.into_iter().try_fold(1, |most, count| Some(count?.max(most)));
+        check_variations(models, &self.animate)?;
+        let count = |variation: &Variation| variation.count(find(models, &variation.name)?);
+        let slides = self.animate.iter().map(count).try_fold(1, |most, count| Some(count?.max(most)));
         let frames = self.frames.or(slides).unwrap_or(SMOOTH.0);
         let rate = self.fps.unwrap_or(if slides == Some(frames) { SLIDES_A_SECOND } else { SMOOTH.1 });
         Ok(Timeline { variations: self.animate, frames, rate, smooth: slides.is_none() })
@@ -67,7 +68,7 @@ impl Timeline {
         let mut moment = Job { frame: self.moves().then_some(frame), ..job.clone() };
         for variation in &self.variations {
             if let Some(parameter) = find(&job.models, &variation.name) {
-                moment.set(&parameter.name, &variation.frame(parameter, frame, count)?)?;
+                moment.set(&spelt(&job.models, &variation.name)?, &variation.frame(parameter, frame, count)?)?;
             }
         }
         Ok(moment)

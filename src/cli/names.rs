@@ -1,10 +1,12 @@
 //! The names of outputs: paths with fields such as `{seed}`, which no two outputs may share.
 
-use super::batch::{Job, find};
+use super::batch::Job;
+use crate::model::find;
+use crate::source::direct;
 use crate::source::{Diagnostic, Result, limits};
 use crate::{Model, output};
 use std::collections::HashSet;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 /// The fields that are not parameters.
 const FIELDS: [&str; 5] = ["model", "entry", "name", "index", "frame"];
@@ -76,12 +78,7 @@ impl Claims {
     pub fn claim(&mut self, pattern: &Path, job: &Job, inputs: &[Model], fields: &str) -> Result<()> {
         let path = fill(pattern, job)?;
         protect(inputs, &path)?;
-        let mut plain = PathBuf::new();
-        for part in std::path::absolute(&path).unwrap_or_else(|_| path.clone()).components() {
-            if part != Component::ParentDir || !plain.pop() {
-                plain.push(part);
-            }
-        }
+        let plain = direct(&std::path::absolute(&path).unwrap_or_else(|_| path.clone()));
         if self.0.insert(plain.to_string_lossy().to_lowercase()) {
             return Ok(());
         }

@@ -2,6 +2,8 @@
 
 use super::Terminal;
 use super::options::Options;
+use super::progress::Written;
+use crate::source::limits::counted;
 use crate::source::{Diagnostic, Result};
 use crate::{model, output};
 use std::path::PathBuf;
@@ -30,7 +32,8 @@ impl Pack {
         }
         let pack = model::Pack::new(&model)?;
         output::protect(&model.inputs(), &path)?;
-        terminal.wrote(&path, output::write(&path, |out| pack.write(out))?, &super::copy::files(pack.files.len()));
+        let bytes = output::write(&path, |out| pack.write(out))?;
+        terminal.wrote(&[Written { path, bytes, contents: counted(pack.files.len(), "file") }]);
         Ok(())
     }
 }

@@ -6,6 +6,7 @@ use super::motion::Timeline;
 use super::names::{self, Claims};
 use super::progress::Written;
 use crate::frame::{Animation, Frame, Sheet};
+use crate::source::limits::counted;
 use crate::source::{Diagnostic, Error, Result};
 use crate::{Canvas, Studio, model, output};
 use indicatif::ProgressBar;
@@ -196,7 +197,7 @@ fn write_layers(outputs: &Outputs, job: &Job, frame: &Frame, with_colour: bool) 
     if let (Some(pattern), Some(labels)) = (&outputs.ids, &frame.labels) {
         let instances = labels.instances(|id| id)?;
         let (count, path) = (instances.sources.len(), names::destination(pattern, job)?);
-        let contents = format!("{count} instance{}", if count == 1 { "" } else { "s" });
+        let contents = counted(count, "instance");
         layers.push((path, instances.pixels, ("instances", json!(count)), contents));
     }
     if let (Some(pattern), Some(labels)) = (&outputs.depth, &frame.labels) {

@@ -24,7 +24,7 @@ impl Terminal {
     }
 
     /// One line on all the files: each of a few, or the first and last of many.
-    pub fn wrote_all(&self, files: &[Written]) {
+    pub fn wrote(&self, files: &[Written]) {
         let one = |file: &Written| format!("{} ({}, {})", file.path.display(), file.contents, DecimalBytes(file.bytes));
         match files {
             [] => {}

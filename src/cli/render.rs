@@ -72,7 +72,7 @@ impl Render {
             let picture = self.output.unwrap_or((plan.stem() + ".png").into());
             Shoot { plan, timeline, canvas, terminal }.files(&Outputs { picture, ids: self.ids, depth: self.depth })?
         };
-        terminal.wrote_all(&written);
+        terminal.wrote(&written);
         Error::unless(errors, ())
     }
 }

@@ -3,7 +3,6 @@
 use crate::source::{Diagnostic, Result, Severity, limits};
 use annotate_snippets::Renderer;
 use std::io::{self, Write};
-use std::path::Path;
 
 pub struct Terminal {
     pub quiet: bool,
@@ -14,11 +13,6 @@ impl Terminal {
         if !self.quiet {
             complain(line);
         }
-    }
-
-    /// The closing line on a file.
-    pub fn wrote(&self, path: &Path, bytes: u64, contents: &str) {
-        self.note(&format!("wrote {} ({contents}, {})", path.display(), indicatif::DecimalBytes(bytes)));
     }
 
     pub fn report(&self, diagnostics: &[Diagnostic]) {

@@ -1,9 +1,9 @@
 //! `plantgen verify`
 
-use super::dataset::counted;
 use super::terminal::{Terminal, print};
 use crate::dataset::{Folder, Verified, verify};
-use crate::source::{Result, limits};
+use crate::source::Result;
+use crate::source::limits::counted;
 use std::path::PathBuf;
 
 /// Check that a dataset is whole and that its labels agree
@@ -21,7 +21,8 @@ impl Verify {
             let bar = terminal.progress(samples);
             move || bar.inc(1)
         })?;
-        let (folder, samples, instances) = (self.folder.display(), counted(samples), limits::grouped(instances));
-        print(&format!("{folder} is whole: {samples}, with {instances} instances\n"))
+        let (folder, samples, instances) =
+            (self.folder.display(), counted(samples as usize, "sample"), counted(instances, "instance"));
+        print(&format!("{folder} is whole: {samples}, with {instances}\n"))
     }
 }

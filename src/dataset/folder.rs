@@ -1,8 +1,9 @@
 //! A dataset on disk.
 
 use super::recipe::{FORMAT, Layer, Recipe, SPLITS};
-use super::record::{Record, sha256};
+use super::record::Record;
 use super::sample::Sample;
+use crate::source::sha256;
 
 use crate::frame::Canvas;
 use crate::model::Command;

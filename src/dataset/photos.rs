@@ -1,7 +1,7 @@
 //! A user's folder of backgrounds.
 
-use super::record::sha256;
 use crate::random::Key;
+use crate::source::sha256;
 use crate::source::{Diagnostic, Result};
 use std::path::Path;
 use std::{fs, io};

@@ -3,8 +3,9 @@
 use super::commands::portable;
 use super::photos::Photos;
 use super::recipe::{FORMAT, Ingredient, Recipe, Settings, deal};
-use super::request::{find, named_files, qualified, recorded, settle, variations};
+use super::request::{named_files, recorded, settle, variations};
 use super::{categories, spread};
+use crate::model::{find, qualified};
 
 use crate::model::{self, Model};
 use crate::param::{Parameter, Variation};

@@ -3,10 +3,10 @@
 use super::mask::Mask;
 use super::traits::Traits;
 use crate::frame;
+use crate::source::sha256;
 use glam::Mat4;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
 
 #[derive(Serialize, Deserialize)]
@@ -138,8 +138,4 @@ impl Record {
 
 fn opening(rest: &[u8]) -> String {
     format!(r#"{{"sha256":"{}","#, sha256(rest))
-}
-
-pub fn sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }

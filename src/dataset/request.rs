@@ -3,21 +3,11 @@
 use super::commands::portable;
 use super::recipe::{Layer, Settings};
 use crate::frame::Canvas;
-use crate::model::{self, Model};
+use crate::model::{self, Model, find, qualified, spelt};
 use crate::param::{Parameter, Value, Variation};
 use crate::source::{Diagnostic, Files, Result};
 use std::collections::BTreeMap;
 use std::path::Path;
-
-/// A parameter, from the first of the models that has it.
-pub fn find<'a>(models: &'a [Model], name: &str) -> Option<&'a Parameter> {
-    models.iter().find_map(|model| model.parameter(name))
-}
-
-/// The name of a parameter that reaches only one model.
-pub fn qualified(model: &Model, name: &str) -> String {
-    format!("{}.{name}", model.stem())
-}
 
 /// A parameter's value as a dataset records it.
 pub fn recorded(parameter: &Parameter) -> String {
@@ -36,16 +26,9 @@ pub fn variations(ranges: &BTreeMap<String, String>) -> Result<Vec<Variation>> {
 pub fn settle(models: &[Model], settings: &mut Settings) -> Result<()> {
     Canvas::new(settings.size[0], settings.size[1])?;
     settings.layers.insert(Layer::Images);
-    let mut vary = BTreeMap::new();
-    for (variation, values) in variations(&settings.vary)?.iter().zip(settings.vary.values()) {
-        let mut takers = models.iter().filter_map(|model| model.parameter(&variation.name));
-        takers.try_for_each(|parameter| variation.check(parameter))?;
-        if vary.insert(spelt(models, &variation.name)?, values.trim().to_owned()).is_some() {
-            let error = Diagnostic::usage(format!("`{}` is varied twice", variation.name));
-            return error.hint("give it one --vary").fail();
-        }
-    }
-    settings.vary = vary;
+    model::check_variations(models, &variations(&settings.vary)?)?;
+    let respelt = settings.vary.iter().map(|(name, values)| Ok((spelt(models, name)?, values.trim().to_owned())));
+    settings.vary = respelt.collect::<Result<_>>()?;
     settings.set = given(models, settings);
     if let Some(name) = settings.class_by.take() {
         let name = models.chunks(1).try_fold(name, |name, model| spelt(model, &name))?;
@@ -71,15 +54,6 @@ impl Settings {
 
 fn reaches(assignments: &BTreeMap<String, String>, model: &Model, name: &str) -> bool {
     assignments.keys().any(|given| model.parameter(given).is_some_and(|parameter| parameter.name == name))
-}
-
-fn spelt(models: &[Model], name: &str) -> Result<String> {
-    let spell = |model: &Model| {
-        let own = &model.parameter(name)?.name;
-        Some(if model.parameters().has(name) { own.clone() } else { qualified(model, own) })
-    };
-    let missing = || model::set(&mut models.to_vec(), name, "").expect_err("no model has the parameter");
-    models.iter().find_map(spell).ok_or_else(missing)
 }
 
 /// The values that the models were given, and keep. One that all were given goes by its bare name.

@@ -5,10 +5,10 @@ use super::labels::Labeller;
 use super::plan::{Plan, Scene};
 use super::recipe::{Layer, Recipe};
 use super::record::{Facts, Record, Stored};
-use super::request::find;
 use super::traits::Traits;
 use crate::export::ply;
 use crate::frame::{Frame, Labels};
+use crate::model::find;
 use crate::model::{self, Asset, Format, Model, Studio};
 use crate::param::Value;
 

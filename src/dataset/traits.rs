@@ -1,5 +1,6 @@
 //! What a grower would measure, taken from the plant itself and not from its picture.
 
+use crate::maths::twice_area;
 use crate::organ::Mesh;
 use crate::plant::{Detail, Organ, Piece, Plant};
 use crate::source::Result;
@@ -68,10 +69,9 @@ fn highest(plant: &Plant, organs: Range<usize>) -> impl Iterator<Item = usize> {
 }
 
 fn area(mesh: &Mesh, axes: Mat3A) -> f32 {
-    let areas = mesh.triangles().map(|corners| {
-        let [a, b, c] = corners.map(|corner| mesh.vertices[corner as usize].position);
-        f64::from((axes * (b - a)).cross(axes * (c - a)).length() / 2.0)
-    });
+    let areas = mesh
+        .triangles()
+        .map(|triangle| f64::from(twice_area(mesh.corners(triangle).map(|corner| axes * corner)).length() / 2.0));
     areas.sum::<f64>() as f32
 }
 

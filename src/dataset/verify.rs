@@ -57,7 +57,7 @@ pub fn verify<F: Fn() + Sync>(folder: &Folder, progress: impl FnOnce(u64) -> F) 
     let Problems { mut listed, count } = problems;
     let shown = folder.path.display().to_string();
     let command = index.unwrap_or(Index::new(extent, [], None)).command(&folder.recipe, extent.max(1), &shown);
-    let summary = format!("`{shown}` has {} problem{}", limits::grouped(count), if count == 1 { "" } else { "s" });
+    let summary = format!("`{shown}` has {}", limits::counted(count, "problem"));
     listed.push(Diagnostic::error(summary).hint(format!("to make what is missing, and the index, run: {command}")));
     Err(Error(listed))
 }

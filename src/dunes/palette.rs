@@ -1,12 +1,8 @@
 //! The colours of each hour and season. They are sRGB, and are mixed as they stand, as a painter mixes them.
 
 use super::maths::mix;
+use crate::frame::colour::rgb;
 use glam::Vec3;
-
-pub const fn rgb(hex: u32) -> Vec3 {
-    let [_, r, g, b] = hex.to_be_bytes();
-    Vec3::new(r as f32 / 255.0, g as f32 / 255.0, b as f32 / 255.0)
-}
 
 macro_rules! colours {
     ($($hex:literal),+) => { [$(rgb($hex)),+] };

@@ -2,11 +2,13 @@
 
 use super::layers::{Cutout, Layers};
 use super::maths::sine;
-use super::palette::{GOLDEN, rgb};
-use super::pen::{color, fill_behind, polyline};
+use super::palette::GOLDEN;
+use super::pen::{color, fill_behind};
 use super::planting::Layout;
 use super::settings::{Settings, Stock};
 use super::tree::{Lighting, Stance};
+use crate::frame::colour::rgb;
+use crate::frame::polyline;
 use crate::frame::{Canvas, Frame};
 use glam::{Mat3, Vec2, Vec3};
 use tiny_skia::{Paint, PixmapMut, Stroke, Transform};
@@ -54,7 +56,8 @@ impl Curves {
             (0..).map(|curve| FIRST + curve as f32 * gap / picture.y).take_while(|level| *level < 1.0 + self.amplitude)
         {
             let across = (0..=corners).map(|corner| (corner as f32 / corners as f32 - 0.5) * aspect);
-            if let Some(path) = polyline(across.map(|x| in_pixels(self.point(level, self.phase_at(level, x)), picture)))
+            if let Some(path) =
+                polyline(across.map(|x| in_pixels(self.point(level, self.phase_at(level, x)), picture))).finish()
             {
                 sheet.stroke_path(&path, &pen, &stroke, Transform::identity(), None);
             }

@@ -3,21 +3,13 @@
 use super::maths::{pixel, unit};
 use glam::{Vec2, Vec3};
 use tiny_skia::{
-    BlendMode, Color, GradientStop, LinearGradient, Paint, Path, PathBuilder, PixmapMut, Point, RadialGradient, Rect,
-    Shader, SpreadMode, Transform,
+    BlendMode, Color, GradientStop, LinearGradient, Paint, PixmapMut, Point, RadialGradient, Rect, Shader, SpreadMode,
+    Transform,
 };
 
 pub fn color(colour: Vec3, alpha: f32) -> Color {
     let [r, g, b, _] = pixel(colour);
     Color::from_rgba8(r, g, b, (255.0 * unit(alpha) + 0.5) as u8)
-}
-
-/// Straight lines from each point to the next.
-pub fn polyline(mut points: impl Iterator<Item = Vec2>) -> Option<Path> {
-    let (mut path, first) = (PathBuilder::new(), points.next()?);
-    path.move_to(first.x, first.y);
-    points.for_each(|point| path.line_to(point.x, point.y));
-    path.finish()
 }
 
 /// Lays on a gradient that runs `height` pixels down from `top`.

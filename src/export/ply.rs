@@ -111,7 +111,7 @@ pub fn write_points(
     record: &serde_json::Value,
 ) -> io::Result<()> {
     let area = |mesh: &Mesh, triangle: [u32; 3]| {
-        let [a, b, c] = triangle.map(|index| mesh.vertices[index as usize].position.as_dvec3());
+        let [a, b, c] = mesh.corners(triangle).map(Vec3::as_dvec3);
         (b - a).cross(c - a).length()
     };
     let whole = |mesh: Mesh| mesh.triangles().map(|triangle| area(&mesh, triangle)).sum();

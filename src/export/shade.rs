@@ -5,6 +5,7 @@
 //! how much surface lies round a place.
 
 use super::layout::{Layout, Node};
+use crate::maths::{enclose, twice_area};
 use crate::organ::Mesh;
 use glam::{Affine3A, UVec3, Vec3, Vec4};
 
@@ -75,15 +76,15 @@ pub fn depths(layout: &Layout) -> Vec<f32> {
 /// The centre and area of each triangle.
 fn facets(mesh: &Mesh) -> impl Iterator<Item = (Vec3, f32)> {
     mesh.triangles().map(|triangle| {
-        let [a, b, c] = triangle.map(|index| mesh.vertices[index as usize].position);
-        ((a + b + c) * (1.0 / 3.0), (b - a).cross(c - a).length() / 2.0)
+        let corners @ [a, b, c] = mesh.corners(triangle);
+        ((a + b + c) * (1.0 / 3.0), twice_area(corners).length() / 2.0)
     })
 }
 
 impl Volume {
     /// With about so many `cells` along its longest side.
     fn around(places: impl Iterator<Item = Vec3>, cells: f32) -> Self {
-        let [low, high] = places.map(|at| [at; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default();
+        let [low, high] = enclose(places);
         let cell = ((high - low).max_element() / cells.clamp(1.0, MOST_CELLS)).max(1e-12);
         Self { corner: low, cell, size: ((high - low) / cell).as_uvec3() + 3 }
     }

@@ -2,9 +2,10 @@
 
 use super::sheet::{Place, Sheet};
 use super::turtle::{Line, Paper};
+use crate::frame::polyline;
 use crate::frame::{Frame, Labels};
 use glam::{DVec2, Vec2};
-use tiny_skia::{Color, FillRule, Paint, PathBuilder, Pixmap, Transform};
+use tiny_skia::{Color, FillRule, Paint, Pixmap, Transform};
 
 /// Pixels of a row that are worked out together.
 const LANES: usize = 4;
@@ -141,10 +142,7 @@ impl Paper for Layer<'_> {
     }
 
     fn polygon(&mut self, corners: &[DVec2], colour: usize) {
-        let mut path = PathBuilder::new();
-        for corner in corners.iter().map(|&corner| self.place.pixel(corner)) {
-            if path.is_empty() { path.move_to(corner.x, corner.y) } else { path.line_to(corner.x, corner.y) }
-        }
+        let path = polyline(corners.iter().map(|&corner| self.place.pixel(corner)));
         let ([width, height], [r, g, b, alpha]) = (self.size.map(|side| side as u32), self.place.colours[colour]);
         let fills =
             self.fills.get_or_insert_with(|| Pixmap::new(width, height).expect("a canvas is within the limits"));

@@ -21,3 +21,9 @@ pub fn srgb(linear: Vec3) -> [u8; 3] {
 pub fn linear([r, g, b, _]: [u8; 4]) -> Vec3 {
     Vec3::from([r, g, b].map(|channel| decode(f32::from(channel) / 255.0)))
 }
+
+/// The sRGB colour that is written `0xRRGGBB`, from 0 to 1.
+pub const fn rgb(hex: u32) -> Vec3 {
+    let [_, r, g, b] = hex.to_be_bytes();
+    Vec3::new(r as f32 / 255.0, g as f32 / 255.0, b as f32 / 255.0)
+}

@@ -11,6 +11,7 @@ pub mod text;
 
 pub use animation::Animation;
 pub use camera::Camera;
+pub use pixmap::polyline;
 pub use sheet::Sheet;
 
 use crate::source::{Diagnostic, Result, limits};

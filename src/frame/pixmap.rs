@@ -1,7 +1,17 @@
-//! To and from tiny-skia's pictures, which are premultiplied.
+//! To and from tiny-skia's paths and pictures. Its colours are premultiplied.
 
 use super::Frame;
-use tiny_skia::{ColorU8, Pixmap};
+use glam::Vec2;
+use tiny_skia::{ColorU8, PathBuilder, Pixmap};
+
+/// Straight lines from each point to the next.
+pub fn polyline(points: impl IntoIterator<Item = Vec2>) -> PathBuilder {
+    let mut path = PathBuilder::new();
+    for Vec2 { x, y } in points {
+        if path.is_empty() { path.move_to(x, y) } else { path.line_to(x, y) }
+    }
+    path
+}
 
 impl Frame {
     /// The colour, to draw on or with.

@@ -1,10 +1,12 @@
 //! Pictures for teaching: the collage, and the iterates of a square.
 
 use super::{Attractor, Code, Ink, Point, Projection, tone, view::View};
+use crate::frame::polyline;
 use crate::frame::{Canvas, Frame, Labels, text};
+use crate::maths::enclose;
 use crate::source::{Diagnostic, Result, limits};
 use glam::{DAffine3, DVec2, DVec3, Vec2, Vec3Swizzles};
-use tiny_skia::{Color, FillRule, LineJoin, Paint, Path, PathBuilder, Pixmap, Stroke, StrokeDash, Transform};
+use tiny_skia::{Color, FillRule, LineJoin, Paint, Path, Pixmap, Stroke, StrokeDash, Transform};
 
 /// Draws the attractor's outline over its picture, and each map's labelled image of that outline: the paper's figure 1.
 pub fn collage(
@@ -33,7 +35,7 @@ pub fn collage(
             pixmap.fill_path(&path, &paint(colour, 0.16), FillRule::Winding, Transform::identity(), None);
             pixmap.stroke_path(&path, &paint(colour, 1.0), &line, Transform::identity(), None);
         }
-        let (low, high) = corners.iter().fold((Vec2::MAX, Vec2::MIN), |(low, high), &at| (low.min(at), high.max(at)));
+        let [low, high] = enclose(corners);
         centres.push(low.midpoint(high));
     }
     let size = (20.0 * unit).max(9.0);
@@ -176,9 +178,7 @@ fn paint(colour: [f32; 3], opacity: f32) -> Paint<'static> {
 }
 
 fn polygon(corners: &[Vec2]) -> Option<Path> {
-    let mut path = PathBuilder::new();
-    path.move_to(corners.first()?.x, corners.first()?.y);
-    corners[1..].iter().for_each(|corner| path.line_to(corner.x, corner.y));
+    let mut path = polyline(corners.iter().copied());
     path.close();
     path.finish()
 }

@@ -1,6 +1,7 @@
 //! The colour of a point, from the maps that made it.
 
 use super::{Code, Part, Point};
+use crate::frame::colour::rgb;
 use crate::param::{Parameters, Value};
 use glam::Vec3;
 
@@ -47,10 +48,8 @@ impl Ink {
             _ => Scheme::Gradient,
         };
         let gradient = match parameters.get("palette") {
-            &Value::Colour([r, g, b, _]) => [unpack(u32::from_be_bytes([0, r, g, b])); 5],
-            name => {
-                PALETTES.iter().find(|palette| name.choice() == Some(palette.0)).unwrap_or(&PALETTES[0]).1.map(unpack)
-            }
+            &Value::Colour([r, g, b, _]) => [rgb(u32::from_be_bytes([0, r, g, b])); 5],
+            name => PALETTES.iter().find(|palette| name.choice() == Some(palette.0)).unwrap_or(&PALETTES[0]).1.map(rgb),
         };
         Self { scheme, gradient, parts: code.maps.iter().map(|map| map.part).collect() }
     }
@@ -74,8 +73,8 @@ impl Ink {
         let history = &point.history[..self.depth()];
         match self.scheme {
             Scheme::Gradient => self.along(point.place),
-            Scheme::LastMap => unpack(DISTINCT[usize::from(history[0]) % DISTINCT.len()]),
-            _ if history.iter().any(|&map| self.parts[usize::from(map)] == Part::Wood) => unpack(BARK),
+            Scheme::LastMap => rgb(DISTINCT[usize::from(history[0]) % DISTINCT.len()]),
+            _ if history.iter().any(|&map| self.parts[usize::from(map)] == Part::Wood) => rgb(BARK),
             _ => self.along(self.leaf_tone(history)),
         }
         .into()
@@ -97,9 +96,4 @@ impl Ink {
         let stop = (at as usize).min(self.gradient.len() - 2);
         self.gradient[stop].lerp(self.gradient[stop + 1], at - stop as f32)
     }
-}
-
-fn unpack(colour: u32) -> Vec3 {
-    let [_, r, g, b] = colour.to_be_bytes();
-    Vec3::from([r, g, b].map(f32::from)) / 255.0
 }

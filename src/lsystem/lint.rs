@@ -56,7 +56,7 @@ pub fn never(rule: &Name) -> Diagnostic {
 /// Rules that can never fire, and names that look like slips.
 pub fn warnings(grammar: &Grammar) -> Vec<Diagnostic> {
     let mut warnings = Vec::new();
-    let produced = produced(grammar);
+    let produced = grammar.reached([]);
     let ignored: BTreeSet<&String> = grammar.ignored.iter().map(|name| &name.text).collect();
     // The rules with no condition, by what they match.
     let mut certain = BTreeMap::<_, &Name>::new();
@@ -89,20 +89,6 @@ pub fn warnings(grammar: &Grammar) -> Vec<Diagnostic> {
         warnings.extend(slips(grammar));
     }
     warnings
-}
-
-/// The names that can come to be in a word.
-fn produced(grammar: &Grammar) -> BTreeSet<&str> {
-    let mut rules = BTreeMap::<&str, Vec<&Production>>::new();
-    grammar.productions.iter().for_each(|rule| rules.entry(&rule.predecessor.name.text).or_default().push(rule));
-    let (mut produced, mut pending) = (BTreeSet::new(), Vec::from_iter(&grammar.axiom));
-    while let Some(rule) = pending.pop() {
-        for name in rule.products() {
-            produced.insert(name.text.as_str());
-            pending.extend(rules.remove(name.text.as_str()).into_iter().flatten());
-        }
-    }
-    produced
 }
 
 /// Names of several letters that nothing acts on. Single letters are often mere markers.

@@ -7,6 +7,7 @@ use crate::ifs::{self, Cloud};
 use crate::output;
 use crate::param::Value;
 use crate::plant::{Detail, Geometry, Plant};
+use crate::source::limits::counted;
 use crate::source::{Diagnostic, File, Result};
 use std::io::{self, Write};
 use std::path::Path;
@@ -87,16 +88,13 @@ impl Asset {
 
     /// What it holds, in a few words.
     pub fn summary(&self) -> String {
-        let grouped = crate::source::limits::grouped;
+        let triangles = |count| counted(count, "triangle");
         match &self.contents {
             Contents::Plant(plant, geometry) => {
-                let (organs, plural) = (grouped(plant.organs.len()), if plant.organs.len() == 1 { "" } else { "s" });
-                format!("{organs} organ{plural}, {} triangles", grouped(geometry.triangles()))
+                format!("{}, {}", counted(plant.organs.len(), "organ"), triangles(geometry.triangles()))
             }
-            Contents::Game(game) => {
-                format!("{} triangles, a {} px atlas", grouped(game.triangles()), game.atlas.width())
-            }
-            Contents::Cloud(cloud) => format!("{} points", grouped(cloud.positions.len())),
+            Contents::Game(game) => format!("{}, a {} px atlas", triangles(game.triangles()), game.atlas.width()),
+            Contents::Cloud(cloud) => counted(cloud.positions.len(), "point"),
         }
     }
 

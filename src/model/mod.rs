@@ -7,6 +7,7 @@ mod clip;
 mod command;
 mod grammar;
 mod info;
+mod names;
 mod pack;
 mod studio;
 mod table;
@@ -15,6 +16,7 @@ pub use asset::{Asset, Format};
 pub use clip::Animation;
 pub use command::Command;
 pub(crate) use info::describe;
+pub use names::{check_variations, find, qualified, set, spelt};
 pub use pack::Pack;
 pub use studio::Studio;
 
@@ -206,16 +208,4 @@ pub fn record(models: &[Model]) -> Value {
         })
     };
     json!({ "version": env!("CARGO_PKG_VERSION"), "models": Vec::from_iter(models.iter().map(describe)) })
-}
-
-/// Gives a value to each of the models that has the parameter. It is an error if none has.
-pub fn set(models: &mut [Model], name: &str, value: &str) -> Result<()> {
-    if !models.iter().any(|model| model.parameter(name).is_some()) {
-        return Parameters::from_iter(models.iter().flat_map(|model| model.parameters.iter().cloned()))
-            .set(name, value);
-    }
-    models.iter_mut().try_for_each(|model| match model.parameter(name).map(|own| own.name.clone()) {
-        Some(name) => model.set(&name, value),
-        None => Ok(()),
-    })
 }

@@ -2,6 +2,7 @@
 //! docs/export.md describes it.
 
 use super::{Body, Command, Model, Reader};
+use crate::output;
 use crate::param::{Setting, Value};
 use crate::source::{Diagnostic, File, Files, Link, Origin, Result, Source, direct, limits};
 use serde_json::json;
@@ -125,14 +126,7 @@ impl Pack {
             return Err(io::Error::other(format!("a pack holds at most {} MB", limits::FILE_BYTES >> 20)));
         }
         let mut archive = tar::Builder::new(out);
-        for (path, bytes) in &members {
-            let mut header = tar::Header::new_gnu();
-            header.set_entry_type(tar::EntryType::Regular);
-            header.set_size(bytes.len() as u64);
-            header.set_mode(0o644);
-            header.set_mtime(0);
-            archive.append_data(&mut header, path, &**bytes)?;
-        }
+        members.iter().try_for_each(|(path, bytes)| output::archive(&mut archive, path, bytes))?;
         archive.finish()
     }
 

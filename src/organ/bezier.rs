@@ -1,5 +1,6 @@
 //! Bézier patches: formula (1) of Xu and Wang.
 
+use crate::maths::solve;
 use glam::Vec3;
 
 /// The most control points along one side.
@@ -79,19 +80,14 @@ fn bernstein(count: usize, t: f32) -> [f32; MOST] {
     weights
 }
 
-/// Turns each line of `count` samples into the control points that give them, by Gauss-Jordan elimination.
-/// A Bernstein matrix is totally positive, so it needs no pivoting.
+/// Turns each line of `count` samples into the control points that give them.
 fn unblend(points: &mut [Vec3], count: usize, index: impl Fn(usize, usize) -> usize) {
-    let mut matrix: [_; MOST] = std::array::from_fn(|k| bernstein(count, k as f32 / (count - 1) as f32));
-    let lines = 0..points.len() / count;
-    for pivot in 0..count {
-        for k in (0..count).filter(|&k| k != pivot) {
-            let factor = matrix[k][pivot] / matrix[pivot][pivot];
-            matrix[k] = std::array::from_fn(|column| matrix[k][column] - factor * matrix[pivot][column]);
-            lines.clone().for_each(|line| points[index(line, k)] -= factor * points[index(line, pivot)]);
-        }
+    let matrix: [_; MOST] = std::array::from_fn(|k| bernstein(count, k as f32 / (count - 1) as f32));
+    for line in 0..points.len() / count {
+        let mut values = Vec::from_iter((0..count).map(|k| points[index(line, k)]));
+        solve(matrix, &mut values);
+        values.into_iter().enumerate().for_each(|(k, value)| points[index(line, k)] = value);
     }
-    lines.for_each(|line| (0..count).for_each(|k| points[index(line, k)] /= matrix[k][k]));
 }
 
 #[cfg(test)]

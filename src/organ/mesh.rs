@@ -1,6 +1,7 @@
 //! Triangles, which keep their grid where they have one.
 
 use super::{Material, texel};
+use crate::maths::twice_area;
 use glam::{Affine3A, Vec2, Vec3};
 use std::collections::hash_map::{Entry, HashMap};
 use std::ops::Range;
@@ -142,8 +143,8 @@ impl Mesh {
             Topology::Triangles(triangles) => {
                 let mut sums = vec![Vec3::ZERO; self.vertices.len()];
                 for triangle in triangles {
-                    let [a, b, c] = triangle.map(|index| self.vertices[index as usize].position);
-                    triangle.iter().for_each(|&index| sums[index as usize] += (b - a).cross(c - a));
+                    let area = twice_area(self.corners(*triangle));
+                    triangle.iter().for_each(|&index| sums[index as usize] += area);
                 }
                 self.vertices.iter_mut().zip(sums).for_each(|(vertex, sum)| vertex.normal = sum.normalize_or(Vec3::Z));
             }
@@ -165,14 +166,20 @@ impl Mesh {
         self.material.texture.as_ref().map_or(colour, |texture| colour * texel(texture, place()))
     }
 
+    /// Where a triangle's corners are.
+    #[inline]
+    pub fn corners(&self, triangle: [u32; 3]) -> [Vec3; 3] {
+        triangle.map(|index| self.vertices[index as usize].position)
+    }
+
     /// Its triangles, without those that have two corners in one place.
     pub fn triangles(&self) -> impl Iterator<Item = [u32; 3]> {
         let (grid, free) = match &self.topology {
             Topology::Grid(grid) => (Some(*grid), &[][..]),
             Topology::Triangles(triangles) => (None, &triangles[..]),
         };
-        grid.into_iter().flat_map(Grid::triangles).chain(free.iter().copied()).filter(|triangle| {
-            let [a, b, c] = triangle.map(|index| self.vertices[index as usize].position);
+        grid.into_iter().flat_map(Grid::triangles).chain(free.iter().copied()).filter(|&triangle| {
+            let [a, b, c] = self.corners(triangle);
             a != b && b != c && c != a
         })
     }

@@ -3,6 +3,7 @@
 use super::design::Form;
 use super::{Design, Grid, Knot, Mesh, Topology, Vertex, polygon, sheet, spine, tube};
 use crate::expr::{Lanes, Register};
+use crate::maths::enclose;
 use crate::random::Key;
 use crate::source::Result;
 use glam::{Vec2, Vec3};
@@ -44,9 +45,8 @@ const TUBE_CELL: f32 = 4.0;
 
 impl Shape {
     pub fn extent(&self) -> Result<Extent> {
-        let bounds = |points: &mut dyn Iterator<Item = (Vec3, f32)>| {
-            points
-                .fold([Vec3::MAX, Vec3::MIN], |[low, high], (at, radius)| [low.min(at - radius), high.max(at + radius)])
+        let bounds = |balls: &mut dyn Iterator<Item = (Vec3, f32)>| {
+            enclose(balls.flat_map(|(at, radius)| [at - radius, at + radius]))
         };
         if let [first, .., last] = self.spine[..] {
             let girth = std::f32::consts::TAU * self.spine.iter().fold(0.0, |most, knot| knot.radius.max(most));

@@ -72,10 +72,15 @@ impl Parameters {
     fn named(&mut self, name: &str) -> Result<&mut Parameter, Diagnostic> {
         match self.iter().position(|parameter| same_name(&parameter.name, name)) {
             Some(index) => Ok(&mut self.0[index]),
-            None => Err(Diagnostic::usage(format!("this model has no parameter `{name}`"))
-                .suggest(name, self.iter().map(|parameter| &parameter.name))
-                .hint("`plantgen info` lists a model's parameters")),
+            None => Err(self.unknown(name)),
         }
+    }
+
+    /// The error for a name that is not one of these.
+    pub(crate) fn unknown(&self, name: &str) -> Diagnostic {
+        Diagnostic::usage(format!("this model has no parameter `{name}`"))
+            .suggest(name, self.iter().map(|parameter| &parameter.name))
+            .hint("`plantgen info` lists a model's parameters")
     }
 
     /// The value of a declared parameter.

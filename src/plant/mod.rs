@@ -14,6 +14,7 @@ mod walk;
 pub use geometry::{Geometry, Piece};
 pub(crate) use grow::grow;
 
+use crate::maths::enclose;
 pub use crate::organ::{Detail, Grid, Material, Mesh, Texture, Topology, Vertex};
 use crate::organ::{Extent, GroupDesign, Shape};
 pub use crate::random::Key;
@@ -139,8 +140,4 @@ impl Plant {
             bounds: enclose(knots).map(|corner| corner / self.unit),
         }
     }
-}
-
-fn enclose(points: impl Iterator<Item = Vec3>) -> [Vec3; 2] {
-    points.map(|point| [point; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default()
 }

@@ -1,6 +1,7 @@
 //! Room: a ball that a shoot claims for its flower, and that other shoots and their leaves keep out of.
 
 use super::{Group, Plant};
+use crate::maths::{GOLDEN_ANGLE, enclose};
 use glam::{Affine3A, Quat, Vec2, Vec3};
 
 /// A ball at the end of a straight shoot.
@@ -19,7 +20,6 @@ const ELBOW_ROOM: f32 = 1.1;
 /// A leaf swings out of the way by up to so many turns of so many radians, and is shed if that is not enough.
 const SWINGS: usize = 5;
 const SWING: f32 = 0.2;
-const GOLDEN_ANGLE: f32 = 2.399_963;
 
 impl Claim {
     /// The best free ball at `distance` from `from`, near `heading`, and the way to it.
@@ -84,7 +84,7 @@ impl Plant {
     /// The least swing about its base that takes a group out of every ball.
     fn way_out(&self, group: &Group, organs: &[super::Organ], claims: &[Claim]) -> Option<Affine3A> {
         let base = Vec3::from(group.pose.translation);
-        let [low, high] = super::enclose(organs.iter().flat_map(|organ| self.organ_bounds(organ)));
+        let [low, high] = enclose(organs.iter().flat_map(|organ| self.organ_bounds(organ)));
         let reach = (low - base).abs().max((high - base).abs()).length();
         let near: Vec<&Claim> =
             claims.iter().filter(|claim| claim.centre.distance(base) < reach + claim.radius).collect();

@@ -1,6 +1,7 @@
 //! The turtle's segments, joined into continuous tubes.
 
 use super::Organ;
+use crate::maths::enclose;
 use crate::organ::{Design, Knot, Shape};
 use crate::random::Key;
 use glam::{Affine3A, Vec3};
@@ -83,7 +84,7 @@ fn radii(segments: &[Segment]) -> Vec<f32> {
         }
     }
     // A stem that winds about is no stouter for it.
-    let [low, high] = super::enclose(segments.iter().flat_map(|segment| segment.ends));
+    let [low, high] = enclose(segments.iter().flat_map(|segment| segment.ends));
     let own = |load: f32| SLENDERNESS * most_reach.min(2.0 * low.distance(high)) * libm::powf(load / most_load, PIPE);
     segments.iter().zip(loads).map(|(segment, load)| segment.radius.unwrap_or_else(|| own(load))).collect()
 }

@@ -2,6 +2,7 @@
 
 use super::scene::Scene;
 use crate::frame::{Camera, Canvas};
+use crate::maths::enclose;
 use glam::{Affine3A, Mat3, Vec2, Vec3};
 
 /// The share of the picture, each way, that a plant is fitted into.
@@ -65,7 +66,7 @@ impl Shot {
 
     /// A target and a distance that show all of some scenes: from this side, or from every side.
     pub fn steady(self, scenes: &[Scene], turning: bool, canvas: Canvas) -> (Vec3, f32) {
-        let [low, high] = super::scene::enclose(scenes.iter().flat_map(|scene| scene.bounds));
+        let [low, high] = enclose(scenes.iter().flat_map(|scene| scene.bounds));
         let turns = (0..if turning { AZIMUTHS } else { 1 }).map(|step| {
             let turn = Mat3::from_rotation_y(step as f32 * std::f32::consts::TAU / AZIMUTHS as f32);
             Self { back: turn * self.back, right: turn * self.right, ..self }

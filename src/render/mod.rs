@@ -45,7 +45,7 @@ use view::View;
 /// The picture's side at which detail is as fine as its quality says. It grows as the square root of the side.
 const TUNED_SIDE: f32 = 512.0;
 
-/// Something that can be drawn.
+/// Something that can be drawn: a plant or, in tests of light, bare triangles.
 pub trait Subject: Send + Sync {
     /// The corners of a box round it, in metres. It need not be exact.
     fn bounds(&self) -> [Vec3; 2];
@@ -61,17 +61,6 @@ impl Subject for Plant {
 
     fn geometry(&self, quad: f32) -> Result<Geometry> {
         self.tessellate(Detail::Cell(quad))
-    }
-}
-
-/// Triangles are drawn as they are.
-impl Subject for Geometry {
-    fn bounds(&self) -> [Vec3; 2] {
-        Scene::new(self.clone(), f32::INFINITY).bounds
-    }
-
-    fn geometry(&self, _: f32) -> Result<Geometry> {
-        Ok(self.clone())
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::lanes::{LANES, Points, greatest, wide};
 use super::refine;
+use crate::maths::enclose;
 use crate::organ::{Mesh, Topology};
 use crate::plant::{Geometry, Piece};
 use fearless_simd::{f32x16, prelude::*};
@@ -169,11 +170,6 @@ impl Packed {
         let boxes = triangles.chunks(CLUSTER).map(|some| enclose(some.as_flattened().iter().copied().map(position)));
         Self { batches: batches.collect(), boxes: boxes.collect(), triangles }
     }
-}
-
-/// The box round some points.
-pub fn enclose(points: impl Iterator<Item = Vec3>) -> [Vec3; 2] {
-    points.fold([Vec3::MAX, Vec3::MIN], |[low, high], point| [low.min(point), high.max(point)])
 }
 
 /// Orders triangles so that each cluster is compact, by halving them along their longest side.

@@ -1,6 +1,7 @@
 //! The renderer, judged by scenes with a known answer and by its own path tracer.
 
 use crate::frame::{Canvas, Frame, colour};
+use crate::maths::enclose;
 use crate::model::Model;
 use crate::organ::{Grid, Material, Mesh, Texture, Topology, Vertex};
 use crate::param::Parameters;
@@ -51,6 +52,16 @@ fn sheet(translucency: f32) -> Material {
 
 fn freed(mesh: Mesh) -> Mesh {
     Mesh { topology: Topology::Triangles(mesh.triangles().collect()), ..mesh }
+}
+
+impl Subject for Geometry {
+    fn bounds(&self) -> [Vec3; 2] {
+        render::scene::Scene::new(self.clone(), f32::INFINITY).bounds
+    }
+
+    fn geometry(&self, _: f32) -> crate::Result<Geometry> {
+        Ok(self.clone())
+    }
 }
 
 fn placed(mesh: Mesh, poses: impl IntoIterator<Item = Affine3A>) -> Arc<Geometry> {
@@ -233,7 +244,7 @@ fn extent(frame: &Frame) -> [Vec2; 2] {
     let pixels =
         (0..).zip(ids(frame)).filter(|(_, id)| **id > 0).map(|(index, _)| (index % frame.width, index / frame.width));
     let places = pixels.map(|(x, y)| (Vec2::new(x as f32, y as f32) + 0.5) / size);
-    places.fold([Vec2::MAX, Vec2::MIN], |[low, high], place| [low.min(place), high.max(place)])
+    enclose(places)
 }
 
 #[test]

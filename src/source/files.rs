@@ -64,7 +64,7 @@ pub struct File {
 impl File {
     /// Its SHA-256, in hexadecimal.
     pub fn hash(&self) -> String {
-        Sha256::digest(&self.bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+        sha256(&self.bytes)
     }
 
     /// The picture that it holds, turned as its camera was held.
@@ -230,6 +230,11 @@ impl Files {
         self.kept().bytes.insert(origin.clone(), bytes.clone());
         Ok(File { origin: origin.clone(), bytes })
     }
+}
+
+/// A SHA-256, in hexadecimal.
+pub fn sha256(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// A path without `.`, and with `..` only at its start.

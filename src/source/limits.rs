@@ -61,3 +61,8 @@ pub const PIXELS: u64 = 70_000_000;
 pub fn grouped(count: usize) -> String {
     indicatif::HumanCount(count as u64).to_string()
 }
+
+/// A count of things, such as "1 file" or "2,000 files".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}

@@ -9,5 +9,5 @@ mod text;
 
 pub use diagnostic::{Diagnostic, Error, Result, Severity};
 pub use editor::Editor;
-pub use files::{File, Files, Link, Origin, direct};
+pub use files::{File, Files, Link, Origin, direct, sha256};
 pub use text::{Source, Span, plain};

@@ -3,6 +3,7 @@
 use super::{Dataset, Entries, Entry, decode};
 use crate::dataset::recipe::{Layer, Recipe};
 use crate::dataset::record::Record;
+use crate::output;
 use std::io::{self, Write};
 
 /// The samples in a tar file, unless the user says.
@@ -30,15 +31,7 @@ pub fn layer_bytes(recipe: &Recipe, record: &Record) -> u64 {
 
 fn append(dataset: Dataset, number: u64, archive: &mut tar::Builder<&mut dyn Write>) -> io::Result<()> {
     let Dataset { folder, recipe, .. } = dataset;
-    let mut add = |ending: &str, bytes: &[u8]| {
-        let mut header = tar::Header::new_ustar();
-        header.set_size(bytes.len() as u64);
-        header.set_mode(0o644);
-        header.set_uid(0);
-        header.set_gid(0);
-        header.set_mtime(0);
-        archive.append_data(&mut header, format!("{number:06}.{ending}"), bytes)
-    };
+    let mut add = |ending: &str, bytes: &[u8]| output::archive(archive, format!("{number:06}.{ending}"), bytes);
     add("json", &folder.read(&recipe.record(number))?)?;
     for (layer, path) in recipe.layers(number) {
         let (bytes, array) = (folder.read(&path)?, format!("{}.npy", layer.name()));

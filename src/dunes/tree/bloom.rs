@@ -2,8 +2,9 @@
 
 use super::{Lighting, Sprite, Stance};
 use crate::dunes::maths::{cosine, mix, sine};
-use crate::dunes::palette::rgb;
-use crate::dunes::pen::{color, polyline};
+use crate::dunes::pen::color;
+use crate::frame::colour::rgb;
+use crate::frame::polyline;
 use crate::random::Key;
 use glam::{Vec2, Vec3};
 
@@ -51,7 +52,7 @@ impl Bloom {
     fn layers(&self) -> Vec<(Path, Vec3)> {
         let layers = match self.petals {
             Some(petals) => {
-                let flower = polyline(outline(petals));
+                let flower = polyline(outline(petals)).finish();
                 let shadow =
                     flower.clone().and_then(|path| path.transform(Transform::from_rotate(5.0).post_scale(1.1, 1.1)));
                 let throat = self.colour * self.colour * self.colour;

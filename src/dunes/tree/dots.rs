@@ -4,10 +4,11 @@ use super::{Lighting, Sprite, Stance, Tree};
 use crate::dunes::maths::{pixel, ramp};
 use crate::dunes::palette::Season;
 use crate::ifs::{Attractor, Code, Ink, Part, Point, Projection};
+use crate::maths::enclose;
 use crate::param::Parameters;
 use crate::random::Key;
 use crate::source::Result;
-use glam::{Affine3A, IVec2, Vec2, Vec3};
+use glam::{Affine3A, IVec2, Vec3};
 use tiny_skia::{IntSize, Pixmap};
 
 /// Points for each pixel of a square as high as the tree: unless `points` is set, and past which more change nothing.
@@ -63,8 +64,7 @@ impl Dots {
         let to_picture = (stance.to_picture * own).as_daffine3() * tree.species.habit.to_own;
         let place = |point: &Point| to_picture.transform_point3(point.position).as_vec3();
         let sample = self.attractor.points(SAMPLES, key);
-        let places = sample.iter().map(|point| place(point).truncate());
-        let bounds = places.fold([Vec2::MAX, Vec2::MIN], |[low, high], place| [low.min(place), high.max(place)]);
+        let bounds = enclose(sample.iter().map(|point| place(point).truncate()));
         let [corner, end] = tree.window(bounds, stance, picture);
         let size = IntSize::from_wh((end.x - corner.x) as u32, (end.y - corner.y) as u32)?;
 

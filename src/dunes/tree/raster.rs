@@ -2,6 +2,7 @@
 
 use super::{Lighting, Tree};
 use crate::dunes::maths::{least, most, noise, pixel, ramp, unit};
+use crate::maths::enclose;
 use crate::random::Key;
 use glam::{Affine3A, IVec2, Mat3, Vec2, Vec3, Vec4};
 use rayon::prelude::*;
@@ -129,8 +130,7 @@ impl Tree<'_> {
 impl Marks {
     /// The lowest and highest corner of the box round them.
     pub fn bounds(&self) -> [Vec2; 2] {
-        let boxes = self.rods.iter().map(Rod::bounds).chain(self.dabs.iter().map(Dab::bounds));
-        boxes.fold([Vec2::MAX, Vec2::MIN], |all, one| [all[0].min(one[0]), all[1].max(one[1])])
+        enclose(self.rods.iter().flat_map(Rod::bounds).chain(self.dabs.iter().flat_map(Dab::bounds)))
     }
 
     /// Paints a window of the picture, with `fineness` samples each way in a pixel.

@@ -1,6 +1,7 @@
 //! A distinct organ or group: its true surface laid out on a square, and the stand-ins that can wear that square.
 
 use super::{card, solid};
+use crate::maths::{enclose, twice_area};
 use crate::organ::{Mesh, Shape, Topology};
 use glam::{Affine3A, Mat3, Vec2, Vec3};
 
@@ -83,8 +84,7 @@ impl<'a> Part<'a> {
         let mut facing = Mat3::ZERO;
         for (mesh, pose) in &meshes {
             mesh.triangles().for_each(|triangle| {
-                let [a, b, c] = triangle.map(|index| pose.transform_point3(mesh.vertices[index as usize].position));
-                let area = (b - a).cross(c - a);
+                let area = twice_area(mesh.corners(triangle).map(|corner| pose.transform_point3(corner)));
                 facing += Mat3::from_cols(area * area.x, area * area.y, area * area.z) / area.length().max(1e-30);
             });
         }
@@ -103,10 +103,9 @@ impl<'a> Part<'a> {
 
     /// Fits the layers' charts to the unit square.
     fn new(mut layers: Vec<Layer<'a>>, front: Vec3) -> Self {
-        let ([mut low, mut high], [mut first, mut last]) = ([Vec3::MAX, Vec3::MIN], [Vec2::MAX, Vec2::MIN]);
-        for (at, place) in layers.iter().flat_map(|layer| (0..layer.chart.len()).map(|index| layer.point(index))) {
-            (low, high, first, last) = (low.min(at), high.max(at), first.min(place), last.max(place));
-        }
+        let points = layers.iter().flat_map(|layer| (0..layer.chart.len()).map(|index| layer.point(index)));
+        let ([low, high], [first, last]) =
+            (enclose(points.clone().map(|point| point.0)), enclose(points.map(|point| point.1)));
         let span = (last - first).max(Vec2::splat(1e-20));
         layers.iter_mut().flat_map(|layer| &mut layer.chart).for_each(|place| *place = (*place - first) / span);
         Self { layers, front, length: (high - low).max_element(), ..Self::default() }

@@ -1,6 +1,7 @@
 //! Stand-ins for solids: tubes with fewer rings and sides, and other meshes with their near vertices joined.
 
 use super::part::{Layer, Level};
+use crate::maths::simplify;
 use crate::organ::{Grid, Material, Mesh, Topology, Vertex};
 use glam::{IVec3, Vec2, Vec3, Vec4};
 use std::collections::{HashMap, HashSet};
@@ -63,7 +64,7 @@ impl<'a> Tube<'a> {
         levels
     }
 
-    /// The rows that must be kept, by Douglas and Peucker's method. A small cap is left off.
+    /// The rows that must be kept. A small cap is left off.
     fn rows(&self, error: f32) -> Vec<usize> {
         let last = self.rings.len() - 1;
         let is_cap = |end: usize, next: usize| {
@@ -71,18 +72,11 @@ impl<'a> Tube<'a> {
             last > 2 && next.w < error && end.w < GIRTH * next.w && end.truncate().distance(next.truncate()) < next.w
         };
         let weights = Vec3::splat(2.0).extend((error / (GIRTH * self.widest)).max(2.0));
-        let (mut kept, mut ends) = (vec![usize::from(is_cap(0, 1))], vec![last - usize::from(is_cap(last, last - 1))]);
-        while let (Some(&from), Some(&to)) = (kept.last(), ends.last()) {
-            let stray = |row: usize| {
-                let share = (self.along[row] - self.along[from]) / (self.along[to] - self.along[from]).max(1e-20);
-                (((self.rings[from].lerp(self.rings[to], share) - self.rings[row]) * weights).length(), row)
-            };
-            match (from + 1..to).map(stray).max_by(|a, b| a.0.total_cmp(&b.0)) {
-                Some((distance, row)) if distance > error => ends.push(row),
-                _ => kept.extend(ends.pop()),
-            }
-        }
-        kept
+        let ends = [usize::from(is_cap(0, 1)), last - usize::from(is_cap(last, last - 1))];
+        simplify(ends, error, |[from, to], row| {
+            let share = (self.along[row] - self.along[from]) / (self.along[to] - self.along[from]).max(1e-20);
+            ((self.rings[from].lerp(self.rings[to], share) - self.rings[row]) * weights).length()
+        })
     }
 
     fn mesh(&self, rows: &[usize], sides: u32) -> Mesh {

@@ -10,6 +10,7 @@ use super::shape::points;
 use super::supply::unusable;
 use super::{Declaration, Mesh, Shape, Supply, Texture, Topology};
 use crate::expr::Compiler;
+use crate::maths::enclose;
 use crate::source::{File, Files, Result};
 use glam::{Quat, Vec2, Vec3};
 use std::sync::Arc;
@@ -103,8 +104,7 @@ impl Cast {
 
 /// Where a turned mesh is attached if the grammar does not say: at its origin, or else at the middle of its bottom.
 fn foot(stock: &Stock, turn: Quat) -> Vec3 {
-    let turned = stock.vertices.iter().map(|vertex| turn * vertex.position);
-    let [low, high] = turned.fold([Vec3::MAX, Vec3::MIN], |[low, high], at| [low.min(at), high.max(at)]);
+    let [low, high] = enclose(stock.vertices.iter().map(|vertex| turn * vertex.position));
     let adrift = Vec3::ZERO.clamp(low, high).length() > ADRIFT * low.distance(high);
     if adrift { low.midpoint(high).with_y(low.y) } else { Vec3::ZERO }
 }

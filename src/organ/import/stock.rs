@@ -1,6 +1,7 @@
 //! A file's parts as one mesh, with one texture and a normal at every vertex.
 
 use super::Part;
+use crate::maths::twice_area;
 use crate::organ::{Texture, Vertex};
 use glam::{Vec2, Vec3};
 use image::imageops::{self, FilterType};
@@ -69,10 +70,7 @@ impl Stock {
     /// Gives each corner a normal, and makes one vertex of corners that are alike in every way.
     fn shade(&mut self, welded: &[u32], smooth: Option<bool>) {
         let (vertices, uvs) = (std::mem::take(&mut self.vertices), std::mem::take(&mut self.uvs));
-        let area = |triangle: &[u32; 3]| {
-            let [a, b, c] = triangle.map(|index| vertices[index as usize].position);
-            (b - a).cross(c - a)
-        };
+        let area = |triangle: &[u32; 3]| twice_area(triangle.map(|index| vertices[index as usize].position));
         let areas: Vec<Vec3> = self.triangles.iter().map(area).collect();
         let mut around = vec![Vec::new(); vertices.len()];
         for (triangle, &area) in self.triangles.iter().zip(&areas) {

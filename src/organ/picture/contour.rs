@@ -1,6 +1,7 @@
 //! Closed lines round a matte's subject, by marching squares.
 
 use super::Matte;
+use crate::maths::{enclose, simplify};
 use glam::{IVec2, Vec2};
 
 /// A polygon. In a picture, one with a positive area goes round the subject, and any other round a hole.
@@ -74,7 +75,7 @@ impl Contour {
     }
 
     pub fn bounds(&self) -> [Vec2; 2] {
-        self.0.iter().fold([Vec2::MAX, Vec2::MIN], |[low, high], &at| [low.min(at), high.max(at)])
+        enclose(self.0.iter().copied())
     }
 
     pub fn holds(&self, at: Vec2) -> bool {
@@ -97,22 +98,15 @@ impl Contour {
         Self(points)
     }
 
-    /// With only the points that it needs to stay within `tolerance`, by Douglas and Peucker's method.
+    /// With only the points that it needs to stay within `tolerance`.
     pub fn simplified(&self, tolerance: f32) -> Self {
         let at = |index: usize| self.0[index % self.0.len()];
         let first = least(&self.0, |point| point.y);
-        let (mut kept, mut ends) = (vec![first], vec![first + self.0.len()]);
-        while let (Some(&from), Some(&to)) = (kept.last(), ends.last()) {
-            let chord = at(to) - at(from);
-            let stray = |index: usize| {
-                let along = (at(index) - at(from)).dot(chord) / chord.length_squared().max(f32::MIN_POSITIVE);
-                (at(index).distance(at(from) + chord * along.clamp(0.0, 1.0)), index)
-            };
-            match (from + 1..to).map(stray).max_by(|a, b| a.0.total_cmp(&b.0)) {
-                Some((distance, index)) if distance > tolerance => ends.push(index),
-                _ => kept.extend(ends.pop()),
-            }
-        }
+        let kept = simplify([first, first + self.0.len()], tolerance, |ends, index| {
+            let ([from, to], point) = (ends.map(at), at(index));
+            let along = (point - from).dot(to - from) / from.distance_squared(to).max(f32::MIN_POSITIVE);
+            point.distance(from + (to - from) * along.clamp(0.0, 1.0))
+        });
         Self(kept[1..].iter().copied().map(at).collect())
     }
 }

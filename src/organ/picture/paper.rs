@@ -1,5 +1,6 @@
 //! The colour of the paper under a subject, as it changes with the light across a photograph.
 
+use crate::maths::solve;
 use glam::{Vec2, Vec3};
 
 /// A quadratic over the picture, of colours on a logarithmic scale, where dimming subtracts the same from each channel.
@@ -56,14 +57,8 @@ impl Paper {
         }
         let count = Some(matrix[0][0]).filter(|&count| count > 0.0)?;
         (1..TERMS).for_each(|row| matrix[row][row] += STIFFNESS * count);
-        for pivot in 0..TERMS {
-            for row in (0..TERMS).filter(|&row| row != pivot) {
-                let factor = matrix[row][pivot] / matrix[pivot][pivot];
-                matrix[row] = std::array::from_fn(|column| matrix[row][column] - factor * matrix[pivot][column]);
-                sums[row] -= factor * sums[pivot];
-            }
-        }
-        Some(Self(std::array::from_fn(|row| sums[row] / matrix[row][row])))
+        solve(matrix, &mut sums);
+        Some(Self(sums))
     }
 }
 

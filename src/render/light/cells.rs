@@ -1,8 +1,8 @@
 //! A mesh cut into cells: coarse patches, each of which holds one value of bounced light on each side.
 
+use crate::maths::{enclose, twice_area};
 use crate::organ::{Grid, Mesh, Topology};
 use crate::render::lanes::{LANES, Points};
-use crate::render::scene::enclose;
 use crate::render::surface::{tint, translucency};
 use glam::{IVec3, Vec3};
 use std::collections::HashMap;
@@ -66,7 +66,7 @@ impl Cells {
         if size < INFLATED && mesh.material.sheet {
             inflate(
                 &mut cut.facets,
-                triangles.iter().map(|triangle| twice_area(corners(mesh, triangle)).length()).sum(),
+                triangles.iter().map(|triangle| twice_area(mesh.corners(*triangle)).length()).sum(),
             );
         }
         let flake = if size < SMALL[0] { flake(mesh, triangles) } else { None };
@@ -86,14 +86,6 @@ impl Cells {
     }
 }
 
-fn corners(mesh: &Mesh, triangle: &[u32; 3]) -> [Vec3; 3] {
-    triangle.map(|vertex| mesh.vertices[vertex as usize].position)
-}
-
-fn twice_area([a, b, c]: [Vec3; 3]) -> Vec3 {
-    (b - a).cross(c - a)
-}
-
 /// Grows facets about their middle until they have twice this area, as a small leaf's outline loses much of it.
 fn inflate(facets: &mut [([Vec3; 3], u32)], wanted: f32) {
     let area: f32 = facets.iter().map(|&(corners, _)| twice_area(corners).length()).sum();
@@ -105,7 +97,7 @@ fn inflate(facets: &mut [([Vec3; 3], u32)], wanted: f32) {
 /// One triangle that can stand for a nearly flat mesh: it has the same middle, lie and area.
 fn flake(mesh: &Mesh, triangles: &[[u32; 3]]) -> Option<[Vec3; 3]> {
     let (mut normal, mut middle, mut area) = (Vec3::ZERO, Vec3::ZERO, 0.0);
-    for corners in triangles.iter().map(|triangle| corners(mesh, triangle)) {
+    for corners in triangles.iter().map(|triangle| mesh.corners(*triangle)) {
         let own = twice_area(corners);
         (normal, middle, area) =
             (normal + own, middle + corners.iter().sum::<Vec3>() * own.length(), area + own.length());
@@ -157,7 +149,7 @@ impl Cut {
     /// A cell is the triangles in one cube that face one way. The facets are the mesh with each group of near vertices
     /// drawn together (Rossignac and Borrel, "Multi-resolution 3D approximations for rendering complex scenes").
     fn of_triangles(mesh: &Mesh, triangles: &[[u32; 3]], scale: Vec3, size: f32) -> Self {
-        let (owners, count) = number(triangles.iter().map(|triangle| corners(mesh, triangle)).map(|corners| {
+        let (owners, count) = number(triangles.iter().map(|triangle| mesh.corners(*triangle)).map(|corners| {
             ((corners.iter().sum::<Vec3>() / 3.0 * scale).floor().as_ivec3(), facing(twice_area(corners)))
         }));
         let fineness = (5.0 / size).max(2.0);
@@ -208,7 +200,7 @@ fn number(keys: impl Iterator<Item = (IVec3, usize)>) -> (Vec<u32>, usize) {
 fn measure(mesh: &Mesh, triangles: &[[u32; 3]], owners: &[u32], count: usize) -> (Vec<Cell>, Vec<[Points; 2]>) {
     let vertices = |triangle: &[u32; 3]| triangle.map(|vertex| &mesh.vertices[vertex as usize]);
     let areas: Vec<f32> =
-        triangles.iter().map(|triangle| twice_area(corners(mesh, triangle)).length().max(1e-30)).collect();
+        triangles.iter().map(|triangle| twice_area(mesh.corners(*triangle)).length().max(1e-30)).collect();
     let mut totals = vec![0.0; count];
     owners.iter().zip(&areas).for_each(|(&owner, area)| totals[owner as usize] += area);
 

@@ -3,7 +3,7 @@
 
 use super::Patchwork;
 use super::floor::Tiles;
-use super::sky::GOLDEN_ANGLE;
+use crate::maths::GOLDEN_ANGLE;
 use crate::random::Key;
 use crate::render::lanes::{Flattened, LANES, Points, Row, counting, gather, greatest, inside, least, wide};
 use crate::render::scene::Scene;

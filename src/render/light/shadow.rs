@@ -1,6 +1,7 @@
 //! Direct sun: a map of what it reaches first, read with a penumbra (Fernando, "Percentage-closer soft shadows").
 
-use super::sky::{GOLDEN_ANGLE, Sky, sunflower};
+use super::sky::{Sky, sunflower};
+use crate::maths::GOLDEN_ANGLE;
 use crate::render::lanes::{LANES, Row, look_up, within};
 use crate::render::raster::{Projection, Raster, TILE, Tile};
 use crate::render::scene::Scene;

@@ -1,9 +1,7 @@
 //! The light that falls on a scene. Every value is a mean radiance: a white sheet that faces a light of 1 shows 1.
 
+use crate::maths::GOLDEN_ANGLE;
 use glam::{Vec2, Vec3};
-
-/// The turn between neighbours on a sunflower spiral, in radians.
-pub const GOLDEN_ANGLE: f32 = 2.399_963;
 
 /// Sun, sky and ground.
 #[derive(Clone, Copy, Debug, PartialEq)]
