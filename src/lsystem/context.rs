@@ -56,17 +56,16 @@ impl Neighbours {
         }
     }
 
-    /// How many of a module's productions can be passed over, since its next neighbours rule them out. `productions`
-    /// has a bit for each that is among the first 64 rules.
+    /// Those of a module's productions that its next neighbours allow. `productions` has a bit for each that is among
+    /// the first 64 rules.
     #[inline(always)]
-    pub fn ruled_out(&self, word: &Word, index: usize, productions: u64) -> usize {
-        let Some(none) = self.sides.len().checked_sub(1) else { return 0 };
+    pub fn allow(&self, word: &Word, index: usize, productions: u64) -> u64 {
+        let Some(none) = self.sides.len().checked_sub(1) else { return productions };
         let beside = |links: &[u32]| {
             let symbol = word.symbols[(links[index] as usize).min(word.len() - 1)];
             &self.sides[select_unpredictable(links[index] == NONE, none, symbol.index())]
         };
-        let possible = productions & beside(&self.left).allowed[0] & beside(&self.right).allowed[1];
-        (productions & !possible & possible.wrapping_sub(1)).count_ones() as usize
+        productions & beside(&self.left).allowed[0] & beside(&self.right).allowed[1]
     }
 
     /// Whether the module at `index` has a rule's contexts. If so, the rule is given their arguments.

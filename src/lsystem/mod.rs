@@ -13,6 +13,7 @@ mod pen;
 mod print;
 mod rewrite;
 mod rule;
+mod table;
 mod textbook;
 mod word;
 

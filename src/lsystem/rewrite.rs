@@ -3,6 +3,8 @@
 use super::compile::Entry;
 use super::context::Neighbours;
 use super::rule::{Firing, Work};
+use super::table::Table;
+use super::word::Modules;
 use super::{Action, Meaning, Module, Rules, Word};
 use crate::random::Key;
 use crate::source::{Diagnostic, Error, Span, limits};
@@ -45,6 +47,7 @@ pub struct Rewriter<'a> {
     neighbours: Neighbours,
     /// For each symbol, a bit for each of its productions that is among the first 64 rules.
     productions: Vec<u64>,
+    table: Option<Table>,
     keyed: bool,
     work: Work,
     steps: u32,
@@ -67,7 +70,8 @@ impl<'a> Rewriter<'a> {
         let registers = rules.rules.iter().map(|rule| rule.program.registers()).collect();
         let bits = |entry: &Entry| entry.productions.iter().filter_map(|&rule| 1u64.checked_shl(rule as u32)).sum();
         let productions = rules.entries.iter().map(bits).collect();
-        Self { rules, registers, neighbours: Neighbours::new(rules), productions, keyed, work: Work::ALL, steps: 0 }
+        let (neighbours, table) = (Neighbours::new(rules), Table::new(rules));
+        Self { rules, registers, neighbours, productions, table, keyed, work: Work::ALL, steps: 0 }
     }
 
     /// As it would be after so many steps, to go on from a word that was kept.
@@ -145,23 +149,17 @@ impl<'a> Rewriter<'a> {
         keyed: bool,
         drain: &mut dyn FnMut(&mut Word),
     ) -> Result<(), Halt> {
-        let rules = self.rules;
         self.neighbours.find(word);
         next.clear();
         let (mut modules, mut made) = (word.modules(), 0);
-        while modules.position() < word.len() {
+        while modules.passed() < word.len() {
             let before = next.size();
-            while next.size() < before + BATCH
-                && let Some(module) = modules.next()
-            {
-                let entry = &rules[module.symbol];
-                if matches!(entry.meaning, Meaning::Action(Action::Cut)) {
-                    modules.skip_branch();
-                } else if entry.productions.is_empty()
-                    || !self.produce(word, modules.position() - 1, module, next, keyed)?
-                {
-                    next.push(module, keyed);
+            match &self.table {
+                Some(table) if word.arguments.is_empty() => {
+                    let cost = self.look_up(table, word, &mut modules, next, keyed);
+                    self.work.spend(cost, None)?;
                 }
+                _ => self.work_out(word, &mut modules, next, keyed)?,
             }
             made += next.size() - before;
             if made > limits::MODULES {
@@ -170,6 +168,43 @@ impl<'a> Rewriter<'a> {
             drain(next);
         }
         self.work.spend(made, None)
+    }
+
+    /// Rewrites a batch of modules by the table, and gives the cost.
+    fn look_up(&self, table: &Table, word: &Word, modules: &mut Modules, next: &mut Word, keyed: bool) -> usize {
+        let (full, mut total) = (next.len() + BATCH, 0);
+        while next.len() < full
+            && let Some(module) = modules.next()
+        {
+            let (key, productions) = (self.key(module), self.productions[module.symbol.index()]);
+            let allowed = self.neighbours.allow(word, modules.passed() - 1, productions);
+            let (row, cost) = table.successor(module.symbol, allowed, key);
+            row.emit(next, keyed.then_some(module.key), key);
+            total += cost;
+        }
+        total
+    }
+
+    /// Rewrites a batch of modules by running their rules.
+    fn work_out(&mut self, word: &Word, modules: &mut Modules, next: &mut Word, keyed: bool) -> Result<(), Halt> {
+        let (rules, full) = (self.rules, next.size() + BATCH);
+        while next.size() < full
+            && let Some(module) = modules.next()
+        {
+            let entry = &rules[module.symbol];
+            if matches!(entry.meaning, Meaning::Action(Action::Cut)) {
+                modules.skip_branch();
+            } else if entry.productions.is_empty() || !self.produce(word, modules.passed() - 1, module, next, keyed)? {
+                next.push(module, keyed);
+            }
+        }
+        Ok(())
+    }
+
+    /// The key for a module's random draws in this step.
+    #[inline(always)]
+    fn key(&self, module: Module) -> Key {
+        if self.keyed { module.key.child(self.steps.into()) } else { module.key }
     }
 
     /// Applies the first production that matches. False if the module stays as it is.
@@ -182,8 +217,9 @@ impl<'a> Rewriter<'a> {
         next: &mut Word,
         keyed: bool,
     ) -> Result<bool, Halt> {
-        let key = if self.keyed { module.key.child(self.steps.into()) } else { module.key };
-        let passed = self.neighbours.ruled_out(word, index, self.productions[module.symbol.index()]);
+        let (key, productions) = (self.key(module), self.productions[module.symbol.index()]);
+        let allowed = self.neighbours.allow(word, index, productions);
+        let passed = (productions & !allowed & allowed.wrapping_sub(1)).count_ones() as usize;
         for &candidate in &self.rules[module.symbol].productions[passed..] {
             let (rule, registers) = (&self.rules.rules[candidate], &mut self.registers[candidate][..]);
             self.work.spend(rule.cost, None)?;

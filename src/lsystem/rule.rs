@@ -47,7 +47,7 @@ pub enum Step {
 }
 
 /// Modules that follow one another whatever the arguments are.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Row {
     symbols: Vec<Symbol>,
     /// The first few again. Copying all of these is quicker than copying just a short row's length.
@@ -62,6 +62,21 @@ impl Row {
     pub fn push(&mut self, symbol: Symbol) {
         self.short.iter_mut().skip(self.symbols.len()).for_each(|place| *place = symbol);
         self.symbols.push(symbol);
+    }
+
+    /// Adds its symbols to a word and, if the predecessor has a key to leave to its `heir`, their keys.
+    #[inline(always)]
+    pub fn emit(&self, out: &mut Word, heir: Option<Key>, key: Key) {
+        if self.symbols.len() <= self.short.len() {
+            let end = out.symbols.len() + self.symbols.len();
+            out.symbols.extend_from_slice(&self.short);
+            out.symbols.truncate(end);
+        } else {
+            out.symbols.extend_from_slice(&self.symbols);
+        }
+        if let Some(heir) = heir {
+            out.keys.extend(self.places.iter().map(|place| place.map_or(heir, |place| key.child(place))));
+        }
     }
 }
 
@@ -155,17 +170,7 @@ impl Firing<'_> {
 
     #[inline(always)]
     fn emit(&mut self, row: &Row, key: Key) -> Result<(), Halt> {
-        let symbols = &mut self.out.symbols;
-        if row.symbols.len() <= row.short.len() {
-            let end = symbols.len() + row.symbols.len();
-            symbols.extend_from_slice(&row.short);
-            symbols.truncate(end);
-        } else {
-            symbols.extend_from_slice(&row.symbols);
-        }
-        if let Some(heir) = self.heir {
-            self.out.keys.extend(row.places.iter().map(|place| place.map_or(heir, |place| key.child(place))));
-        }
+        row.emit(self.out, self.heir, key);
         for (index, &argument) in row.arguments.iter().enumerate() {
             let value = self.registers[argument as usize];
             if !value.is_finite() {
@@ -216,10 +221,9 @@ impl Rule {
 
     #[inline(always)]
     fn choose(&self, registers: &[f64], key: Key) -> Result<Option<&[Step]>, Halt> {
-        let draw = f64::from(key.child(u64::MAX).unit());
         let chosen = match &self.fixed_thresholds {
-            Some(thresholds) => thresholds.iter().filter(|&&threshold| threshold <= draw).count(),
-            None => self.thresholds(registers)?.filter(|&threshold| threshold <= draw).count(),
+            Some(thresholds) => draw(thresholds.iter().copied(), key),
+            None => draw(self.thresholds(registers)?, key),
         };
         Ok(self.successors.get(chosen).map(|(_, steps)| &steps[..]))
     }
@@ -228,6 +232,13 @@ impl Rule {
     pub fn yield_bound(&self) -> usize {
         self.successors.iter().map(|(_, steps)| yield_bound(steps)).max().unwrap_or(0)
     }
+}
+
+/// The index of the successor that a key draws; past the last, if the module is to stay as it is.
+#[inline(always)]
+pub fn draw(thresholds: impl Iterator<Item = f64>, key: Key) -> usize {
+    let drawn = f64::from(key.child(u64::MAX).unit());
+    thresholds.filter(|&threshold| threshold <= drawn).count()
 }
 
 fn yield_bound(steps: &[Step]) -> usize {

@@ -91,8 +91,8 @@ pub struct Modules<'a> {
 }
 
 impl Modules<'_> {
-    /// The position of the module that comes next.
-    pub fn position(&self) -> usize {
+    /// How many have been passed.
+    pub fn passed(&self) -> usize {
         self.index
     }
 

@@ -130,6 +130,16 @@ fn comments_spaces_and_other_rules_do_not_change_the_draws() {
 }
 
 #[test]
+fn a_grammar_without_arguments_draws_the_same_when_a_rule_with_some_is_added() {
+    let plain = "axiom A B\n{A, B, *, []: <0.3> B [A] A <0.3> A A}\n{A: A B}\n{B: <0.5> A <> B A}\n";
+    for seed in 0..10 {
+        let derived = |text: &str| word(&with(model("easyl", text, 8), "seed", seed));
+        assert!(derived(plain).len() > 20);
+        assert_eq!(derived(plain), derived(&format!("{plain}{{C(x): C(x + 1)}}")));
+    }
+}
+
+#[test]
 fn contexts_of_several_modules_bind_their_arguments_in_order() {
     let text = "axiom A(1, 2) [X] B(3) C(4) [X] D(5, 6) E(7)\n{C(d), A(a, b) B(c), D(e, f) E(g): AVeryLongNameForAModule(a, b, c, d, e, f, g)}";
     assert!(printed(&model("easyl", text, 1), false).contains(" B(3) AVeryLongNameForAModule(1,2,3,4,5,6,7) [X] "));
@@ -179,9 +189,9 @@ fn random_word(key: Key, most: usize, symbols: &str) -> String {
 
 #[test]
 fn random_grammars_with_contexts_derive_what_the_definitions_say_in_both_notations() {
-    for key in (0..150).map(Key::seed) {
+    for (key, longest) in (0..200).map(Key::seed).zip([1, 2].into_iter().cycle()) {
         let rule = |key: Key| {
-            let [left, right] = [0, 1].map(|side| random_word(key.child(side), 2, "AB"));
+            let [left, right] = [0, 1].map(|side| random_word(key.child(side), longest, "AB"));
             [left, ["A", "B", "I"][key.below(3)].into(), right, random_word(key.child(2), 4, "ABI[")]
         };
         let (rules, axiom) =
