@@ -1,5 +1,7 @@
 """What a topic works with: installing peers, timing whole processes, and the rows that it returns."""
 
+import functools
+import json
 import os
 import shutil
 import subprocess
@@ -74,6 +76,12 @@ class Bench:
         rounds = [[self._once(command) for command in commands] for _ in range(runs or self.runs)]
         return [min(timings) for timings in zip(*rounds, strict=True)]
 
+    def warm(self, *args: str) -> Timing:
+        """A job of `benches/library.rs` on one thread: its best run within a process, and that process's memory."""
+        command = Command([_library(), *args], {"RAYON_NUM_THREADS": "1"})
+        seconds = min(float(self.output(command)) for _ in range(self.runs))
+        return Timing(seconds, self._once(command).megabytes)
+
     def _once(self, command: Command) -> Timing:
         # A child of this process would inherit its peak memory, and one of GNU time does not.
         log = self.scratch / "peak-memory"
@@ -90,6 +98,15 @@ class Topic:
     title: str
     method: str
     run: Callable[[Bench], list[Row]]
+
+
+@functools.cache
+def _library() -> str:
+    """Build the library's benchmark, and return its path."""
+    build = ["cargo", "bench", "--locked", "--bench", "library", "--no-run", "--message-format", "json"]
+    messages = subprocess.run(build, cwd=ROOT, check=True, stdout=subprocess.PIPE).stdout.splitlines()
+    built = (message for message in map(json.loads, messages) if message.get("executable"))
+    return next(str(message["executable"]) for message in built if message["target"]["name"] == "library")
 
 
 def twice(command: Command) -> Command:

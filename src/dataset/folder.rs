@@ -3,11 +3,10 @@
 use super::recipe::{FORMAT, Layer, Recipe, SPLITS};
 use super::record::Record;
 use super::sample::Sample;
-use crate::source::sha256;
-
 use crate::frame::Canvas;
 use crate::model::Command;
 use crate::output::{self, DRAFT};
+use crate::source::sha256;
 use crate::source::{Diagnostic, Error, Result};
 use std::fs::{self, TryLockError};
 use std::io::{self, Write};

@@ -5,9 +5,8 @@ use super::photos::Photos;
 use super::recipe::{FORMAT, Ingredient, Recipe, Settings, deal};
 use super::request::{named_files, recorded, settle, variations};
 use super::{categories, spread};
-use crate::model::{find, qualified};
-
 use crate::model::{self, Model};
+use crate::model::{find, qualified};
 use crate::param::{Parameter, Variation};
 use crate::random::Key;
 use crate::source::{Diagnostic, Result};

@@ -65,15 +65,16 @@ impl Run {
     pub fn new(plan: Plan, path: &Path, index: Index, shard: Option<Shard>) -> Result<Self> {
         let folder = Folder::choose(path, &plan.recipe)?;
         let (count, views) = (index.samples, plan.recipe.settings.views);
-        let extent = if shard.is_some() { 0 } else { folder.extent() };
-        if extent > count {
+        let extent = folder.extent();
+        if shard.is_none() && extent > count {
             let error = format!("`{}` reaches {} samples already", path.display(), limits::grouped(extent as usize));
             return Diagnostic::error(error)
                 .hint(format!("ask for -n {extent} or more, or choose another folder"))
                 .fail();
         }
         let is_ours = |number: &u64| shard.is_none_or(|shard| number / views % shard.count == shard.index);
-        let missing = |number: u64| folder.has(number).map(|found| (!found).then_some(number)).transpose();
+        let has = |number: u64| if number < extent { folder.has(number) } else { Ok(false) };
+        let missing = |number: u64| has(number).map(|found| (!found).then_some(number)).transpose();
         let pending: Vec<u64> =
             (0..count).into_par_iter().filter(is_ours).filter_map(missing).collect::<Result<_>>()?;
         let kept = ((0..count).filter(is_ours).count() - pending.len()) as u64;

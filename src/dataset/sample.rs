@@ -11,7 +11,6 @@ use crate::frame::{Frame, Labels};
 use crate::model::find;
 use crate::model::{self, Asset, Format, Model, Studio};
 use crate::param::Value;
-
 use crate::random::Key;
 use crate::source::{Diagnostic, Error, Result};
 use serde_json::json;

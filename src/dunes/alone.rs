@@ -7,7 +7,6 @@ use super::pen::{color, fill_behind, pool, wash};
 use super::settings::{Settings, Stock};
 use super::tree::{Lighting, Stance};
 use crate::frame::{Canvas, Frame};
-
 use glam::{IVec2, Vec2};
 use tiny_skia::PixmapMut;
 

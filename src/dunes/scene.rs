@@ -12,7 +12,6 @@ use super::sky::Sky;
 use super::tree::{Lighting, Silhouette, Sprite, Stance, Tree};
 use super::view::{HORIZON, View};
 use crate::frame::{Camera, Canvas, Frame};
-
 use glam::{Affine3A, IVec2, Mat3, Vec2, Vec3};
 use rayon::prelude::*;
 

@@ -7,11 +7,17 @@ use gltf_json::validation::Checked::Valid;
 use gltf_json::{Accessor, Index, Root};
 use std::collections::HashMap;
 
+/// The most vertices that 16-bit indices can number. The largest index is reserved, for restarting strips.
+pub const SHORT_INDICES: usize = u16::MAX as usize;
+
 /// A glTF document's JSON, and the bytes that it refers to.
 #[derive(Default)]
 pub struct Buffered {
     pub root: Root,
-    pub bytes: Vec<u8>,
+    /// The bytes of each view, padded to a multiple of four.
+    pub views: Vec<Vec<u8>>,
+    /// Their total.
+    pub length: usize,
     /// Variants of one flower have the same triangles.
     indices: HashMap<Vec<u8>, Index<Accessor>>,
 }
@@ -22,9 +28,11 @@ impl Buffered {
         items: impl ExactSizeIterator<Item = [u8; N]>,
         target: Option<Target>,
     ) -> Index<View> {
-        let (start, length) = (self.bytes.len(), N * items.len());
-        self.bytes.resize(start + length.next_multiple_of(4), 0);
-        items.zip(self.bytes[start..].as_chunks_mut().0).for_each(|(item, place)| *place = item);
+        let (start, length) = (self.length, N * items.len());
+        let mut bytes = Vec::from_iter(items).into_flattened();
+        bytes.resize(length.next_multiple_of(4), 0);
+        self.length += bytes.len();
+        self.views.push(bytes);
         self.root.push(View {
             buffer: Index::new(0),
             byte_length: length.into(),
@@ -63,7 +71,9 @@ impl Buffered {
     }
 
     pub fn vectors(&mut self, vectors: impl ExactSizeIterator<Item = Vec3>) -> Index<Accessor> {
-        let bytes = vectors.map(|vector| bytemuck::cast::<_, [u8; 12]>(vector.to_array().map(f32::to_le_bytes)));
+        let bytes = vectors
+            .map(|Vec3 { x, y, z }| [x.to_le_bytes(), y.to_le_bytes(), z.to_le_bytes()])
+            .map(bytemuck::cast::<_, [u8; 12]>);
         self.accessor(bytes, (ComponentType::F32, Type::Vec3), Some(Target::ArrayBuffer))
     }
 
@@ -78,8 +88,7 @@ impl Buffered {
 
     pub fn indices(&mut self, triangles: &[[u32; 3]], vertices: usize) -> Index<Accessor> {
         let (all, target) = (triangles.as_flattened().iter(), Some(Target::ElementArrayBuffer));
-        // The largest 16-bit index is reserved, for restarting strips.
-        if vertices > usize::from(u16::MAX) {
+        if vertices > SHORT_INDICES {
             return self.accessor(all.map(|k| k.to_le_bytes()), (ComponentType::U32, Type::Scalar), target);
         }
         let short = Vec::from_iter(all.map(|&k| (k as u16).to_le_bytes()));

@@ -5,19 +5,17 @@ use super::layout::Layout;
 use super::{Game, shade};
 use crate::frame::colour;
 use crate::ifs::Cloud;
-use crate::organ::{Material, Mesh, Topology, texel};
+use crate::organ::{Material, Mesh, Topology};
 use crate::plant::{Geometry, Plant};
-use base64::prelude::{BASE64_STANDARD, Engine};
-use glam::{Affine3A, Vec2, Vec3};
+use glam::{Affine3A, Vec3};
 use gltf_json::accessor::{ComponentType, Type};
 use gltf_json::buffer::Target::ArrayBuffer;
-use gltf_json::material::{AlphaCutoff, AlphaMode, PbrBaseColorFactor, PbrMetallicRoughness, StrengthFactor};
+use gltf_json::material::{AlphaCutoff, AlphaMode};
 use gltf_json::mesh::{Mode, Primitive, Semantic};
 use gltf_json::validation::Checked::Valid;
 use gltf_json::{self as json, Accessor, Index};
 use rayon::prelude::*;
 use std::collections::HashMap;
-use std::io::{self, Write};
 use std::sync::Arc;
 
 /// A sheet shows where its alpha is above this. It is below a half, since thin shapes fade in a picture's small copies.
@@ -28,7 +26,7 @@ const CUTOFF: f32 = 0.35;
 pub struct Document {
     pub(super) data: Buffered,
     /// Each material, with the base colour that its vertex colours multiply.
-    materials: Vec<(Arc<Material>, Vec3)>,
+    pub(super) materials: Vec<(Arc<Material>, Vec3)>,
 }
 
 impl Document {
@@ -38,8 +36,11 @@ impl Document {
         layout.meshes.par_iter_mut().filter(|_| bounce).for_each(|(_, parts)| shade::bake(parts));
         let depths = if bounce { shade::depths(&layout) } else { vec![0.0; layout.nodes.len()] };
         document.add_materials(layout.meshes.iter().flat_map(|mesh| &mesh.1));
-        let surfaces: Vec<Vec<Primitive>> =
-            layout.meshes.iter().map(|(_, parts)| parts.iter().map(|part| document.surface(part)).collect()).collect();
+        // Each mesh is dropped once it is encoded, so the next takes its memory.
+        let encode = |(name, parts): (String, Vec<Mesh>)| {
+            (name, Vec::from_iter(parts.into_iter().map(|part| document.surface(&part))))
+        };
+        let (names, surfaces): (Vec<_>, Vec<_>) = layout.meshes.into_iter().map(encode).unzip();
         // Copies at different depths in the crown have the same vertices, and darker materials.
         let (mut meshes, mut materials) = (HashMap::new(), HashMap::new());
         for (node, depth) in layout.nodes.into_iter().zip(depths) {
@@ -50,7 +51,7 @@ impl Document {
                         let known = materials.entry((material.value(), depth.to_bits()));
                         *material = *known.or_insert_with(|| document.shaded(*material, depth));
                     }
-                    document.mesh(&layout.meshes[mesh].0, primitives)
+                    document.mesh(&names[mesh], primitives)
                 })
             });
             document.node(node.name, node.parent, node.pose, mesh);
@@ -78,8 +79,7 @@ impl Document {
     /// An attractor's points.
     pub fn of_cloud(name: &str, cloud: &Cloud) -> Self {
         let mut document = Self::default();
-        let linear: [u16; 256] =
-            std::array::from_fn(|level| (colour::decode(level as f32 / 255.0) * 65535.0 + 0.5) as u16);
+        let linear = colour::DECODED.map(|linear| (linear * 65535.0 + 0.5) as u16);
         let colours = cloud.colours.iter().map(|srgb| srgb.map(|level| linear[usize::from(level)].to_le_bytes()));
         let colours = document.data.accessor(
             colours.map(bytemuck::cast::<_, [u8; 8]>),
@@ -95,110 +95,11 @@ impl Document {
         document
     }
 
-    /// The JSON, finished but for where its buffer is, and that buffer.
-    fn finish(self, record: &serde_json::Value) -> io::Result<(json::Root, Vec<u8>)> {
-        let Buffered { mut root, bytes, .. } = self.data;
-        root.asset.generator = Some(concat!("plantgen ", env!("CARGO_PKG_VERSION")).into());
-        root.asset.extras = Some(serde_json::value::to_raw_value(&serde_json::json!({ "plantgen": record }))?);
-        root.scene =
-            Some(root.push(json::Scene { nodes: vec![Index::new(0)], name: None, extensions: None, extras: None }));
-        root.push(json::Buffer {
-            byte_length: bytes.len().into(),
-            name: None,
-            uri: None,
-            extensions: None,
-            extras: None,
-        });
-        Ok((root, bytes))
-    }
-
-    /// Writes it as one text file, with its data embedded. `record` says how it was made.
-    pub fn write_gltf(self, out: &mut dyn Write, record: &serde_json::Value) -> io::Result<()> {
-        let (mut root, bytes) = self.finish(record)?;
-        for buffer in &mut root.buffers {
-            BASE64_STANDARD.encode_string(&bytes, buffer.uri.insert("data:application/octet-stream;base64,".into()));
-        }
-        Ok(root.to_writer_pretty(out)?)
-    }
-
-    /// Writes it as one binary file. `record` says how it was made.
-    pub fn write_glb(self, out: &mut dyn Write, record: &serde_json::Value) -> io::Result<()> {
-        let (root, bytes) = self.finish(record)?;
-        let mut text = root.to_vec()?;
-        text.resize(text.len().next_multiple_of(4), b' ');
-        let length = |bytes: usize| {
-            u32::try_from(bytes).map(u32::to_le_bytes).map_err(|_| io::Error::other("a GLB holds at most 4 GB"))
-        };
-        out.write_all([*b"glTF", 2u32.to_le_bytes(), length(28 + text.len() + bytes.len())?].as_flattened())?;
-        for (kind, chunk) in [(b"JSON", &text), (b"BIN\0", &bytes)] {
-            out.write_all([length(chunk.len())?, *kind].as_flattened())?;
-            out.write_all(chunk)?;
-        }
-        Ok(())
-    }
-
-    /// A material's base colour is the brightest of its vertices'. A viewer that ignores vertex colours then shows
-    /// green leaves all the same, and eight bits are enough for what is left.
-    pub(super) fn add_materials<'a>(&mut self, meshes: impl Iterator<Item = &'a Mesh>) {
-        for mesh in meshes {
-            let brightest = mesh.vertices.iter().fold(Vec3::splat(1e-4), |most, vertex| most.max(vertex.colour));
-            match self.materials.iter_mut().find(|known| Arc::ptr_eq(&known.0, &mesh.material)) {
-                Some(known) => known.1 = known.1.max(brightest),
-                None => self.materials.push((mesh.material.clone(), brightest)),
-            }
-        }
-        for (material, base) in self.materials.clone() {
-            self.material(&material, base);
-        }
-    }
-
-    fn material(&mut self, material: &Material, base: Vec3) -> Index<json::Material> {
-        let pbr_metallic_roughness = PbrMetallicRoughness {
-            base_color_factor: PbrBaseColorFactor(base.extend(1.0).into()),
-            base_color_texture: material.texture.as_ref().map(|texture| self.texture(super::png(&**texture))),
-            metallic_factor: StrengthFactor(0.0),
-            roughness_factor: StrengthFactor(super::roughness(material)),
-            ..Default::default()
-        };
-        let name = Some(material.name.clone());
-        self.data.root.push(json::Material {
-            name,
-            double_sided: material.sheet,
-            pbr_metallic_roughness,
-            ..Default::default()
-        })
-    }
-
-    /// A material as it looks at some chance of another bounce.
-    fn shaded(&mut self, index: Index<json::Material>, chance: f32) -> Index<json::Material> {
-        if chance == 0.0 {
-            return index;
-        }
-        let (mut material, (own, base)) =
-            (self.data.root.materials[index.value()].clone(), &self.materials[index.value()]);
-        let usual = own.texture.as_ref().map_or(Vec3::ONE, |texture| texel(texture, Vec2::splat(0.5)));
-        let base = base * shade::tint(base * usual, chance);
-        material.pbr_metallic_roughness.base_color_factor = PbrBaseColorFactor(base.extend(1.0).into());
-        material.name = Some(format!("{} in shade {chance}", own.name));
-        self.data.root.push(material)
-    }
-
-    fn texture(&mut self, png: Vec<u8>) -> json::texture::Info {
-        let buffer_view = Some(self.data.view(png.into_iter().map(|byte| [byte]), None));
-        let mime_type = Some(json::image::MimeType("image/png".into()));
-        let root = &mut self.data.root;
-        let source =
-            root.push(json::Image { buffer_view, mime_type, name: None, uri: None, extensions: None, extras: None });
-        let index = root.push(json::Texture { source, sampler: None, name: None, extensions: None, extras: None });
-        json::texture::Info { index, tex_coord: 0, extensions: None, extras: None }
-    }
-
     pub(super) fn surface(&mut self, mesh: &Mesh) -> Primitive {
         let material =
             self.materials.iter().position(|known| Arc::ptr_eq(&known.0, &mesh.material)).expect("it was added");
         let (data, vertices, gain) = (&mut self.data, mesh.vertices.iter(), 255.0 / self.materials[material].1);
-        let colours =
-            vertices.clone().map(|vertex| (vertex.colour * gain + 0.5).extend(255.0).to_array().map(|c| c as u8));
+        let colours = vertices.clone().map(|vertex| (vertex.colour * gain + 0.5).as_u8vec3().extend(255).to_array());
         let mut attributes = vec![
             (Semantic::Positions, data.positions(vertices.clone().map(|vertex| vertex.position))),
             (Semantic::Normals, data.vectors(vertices.map(|vertex| vertex.normal))),

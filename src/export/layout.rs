@@ -1,5 +1,6 @@
 //! A plant as a tree of named nodes, with meshes shared between them where that saves space.
 
+use super::buffer::SHORT_INDICES;
 use crate::organ::Mesh;
 use crate::plant::{Geometry, Piece, Plant};
 use glam::Affine3A;
@@ -13,7 +14,7 @@ const MOST_NODES: usize = 20_000;
 pub struct Layout {
     /// The root comes first, and a parent before its children.
     pub nodes: Vec<Node>,
-    /// Each has a name, and a primitive for each material.
+    /// Each has a name, and one or more primitives for each material.
     pub meshes: Vec<(String, Vec<Mesh>)>,
 }
 
@@ -120,14 +121,19 @@ impl<'a> Builder<'a> {
 
     fn finish(self) -> Layout {
         let primitives = |parts: Parts| {
-            let mut alike: Vec<Parts> = Vec::new();
-            for part in parts.into_iter().filter(|part| part.0.triangles().next().is_some()) {
-                match alike.iter_mut().find(|others| Arc::ptr_eq(&others[0].0.material, &part.0.material)) {
-                    Some(others) => others.push(part),
-                    None => alike.push(vec![part]),
+            // A primitive ends where 16-bit indices do. They take half the room, and rows of one leaf share theirs.
+            let mut runs: Vec<(Parts, usize)> = Vec::new();
+            for part @ (mesh, _) in parts.into_iter().filter(|part| part.0.triangles().next().is_some()) {
+                let last = runs.iter_mut().rfind(|(run, _)| Arc::ptr_eq(&run[0].0.material, &mesh.material));
+                match last.filter(|(_, vertices)| vertices + mesh.vertices.len() <= SHORT_INDICES) {
+                    Some((run, vertices)) => {
+                        run.push(part);
+                        *vertices += mesh.vertices.len();
+                    }
+                    None => runs.push((vec![part], mesh.vertices.len())),
                 }
             }
-            alike.par_iter().map(|parts| Mesh::merge(parts)).collect()
+            runs.par_iter().map(|(run, _)| Mesh::merge(run)).collect()
         };
         let meshes = self.meshes.into_par_iter().map(|(kind, parts)| (kind.to_owned(), primitives(parts))).collect();
         Layout { nodes: self.nodes, meshes }

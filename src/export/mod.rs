@@ -2,9 +2,11 @@
 
 mod animation;
 mod buffer;
+mod container;
 mod game;
 mod gltf;
 mod layout;
+mod materials;
 pub mod obj;
 pub mod ply;
 mod shade;

@@ -5,9 +5,8 @@ use crate::frame::colour;
 use crate::ifs::Cloud;
 use crate::organ::{Material, Mesh};
 use crate::plant::{Geometry, Piece};
-use glam::Vec3;
+use glam::{U8Vec3, Vec3};
 use rayon::prelude::*;
-use std::fmt::Write as _;
 use std::io::{self, Write};
 use std::sync::Arc;
 
@@ -50,36 +49,63 @@ pub fn write_mesh(out: &mut dyn Write, geometry: &Geometry, stem: &str, record: 
             (piece, std::mem::replace(&mut next, counts))
         });
         for batch in Vec::from_iter(numbered).chunk_by(|a, b| a.1[0] / BATCH == b.1[0] / BATCH) {
-            let texts = batch.par_iter().map(|&(piece, first)| text(&Mesh::merge(&[(mesh(piece), piece.pose)]), first));
-            texts.collect::<Vec<_>>().iter().try_for_each(|text| out.write_all(text.as_bytes()))?;
+            let texts = batch.par_iter().map(|&(piece, first)| text(&geometry.posed(piece), first));
+            texts.collect::<Vec<_>>().iter().try_for_each(|text| out.write_all(&text.0))?;
         }
     }
     Ok(())
 }
 
 /// A mesh whose vertices and texture coordinates are numbered from these.
-fn text(mesh: &Mesh, [vertices, uvs]: [usize; 2]) -> String {
-    let mut text = String::new();
+fn text(mesh: &Mesh, [vertices, uvs]: [usize; 2]) -> Text {
+    let mut text = Text(Vec::with_capacity(200 * mesh.vertices.len()));
     for vertex in &mesh.vertices {
-        let [x, y, z] = vertex.position.to_array();
-        let [[r, g, b], [i, j, k]] = [vertex.colour.map(colour::encode), vertex.normal].map(rounded);
-        let _ = writeln!(text, "v {x} {y} {z} {r} {g} {b}\nvn {i} {j} {k}");
+        text.put("v").exact(&vertex.position.to_array()).rough(colour::encode(vertex.colour) / 255.0);
+        text.put("\nvn").rough(vertex.normal).put("\n");
     }
-    text.extend(mesh.uvs.iter().map(|uv| format!("vt {} {}\n", uv.x, 1.0 - uv.y)));
+    for uv in &mesh.uvs {
+        text.put("vt").exact(&[uv.x, 1.0 - uv.y]).put("\n");
+    }
+    let (mut digits, mut uv_digits) = (itoa::Buffer::new(), itoa::Buffer::new());
     for triangle in mesh.triangles() {
-        text.push('f');
-        for corner in triangle.map(|corner| corner as usize) {
-            let uv = if mesh.uvs.is_empty() { String::new() } else { (uvs + corner).to_string() };
-            let _ = write!(text, " {0}/{uv}/{0}", vertices + corner);
+        text.put("f");
+        for corner in triangle {
+            let vertex = digits.format(vertices + corner as usize);
+            let uv = if mesh.uvs.is_empty() { "" } else { uv_digits.format(uvs + corner as usize) };
+            text.put(" ").put(vertex).put("/").put(uv).put("/").put(vertex);
         }
-        text.push('\n');
+        text.put("\n");
     }
     text
 }
 
-/// Three decimal places are enough for a colour or a direction.
-fn rounded(vector: Vec3) -> [f32; 3] {
-    ((vector * 1e3).round() / 1e3 + 0.0).into()
+/// Lines of numbers, made several times faster than by `write!`.
+#[derive(Default)]
+struct Text(Vec<u8>);
+
+impl Text {
+    #[inline]
+    fn put(&mut self, text: &str) -> &mut Self {
+        self.0.extend_from_slice(text.as_bytes());
+        self
+    }
+
+    /// Numbers that read back as they are.
+    fn exact(&mut self, numbers: &[f32]) -> &mut Self {
+        numbers.iter().fold(self, |text, &number| text.put(" ").put(zmij::Buffer::new().format(number)))
+    }
+
+    /// A colour or a direction, for which three decimal places are enough.
+    fn rough(&mut self, vector: Vec3) -> &mut Self {
+        for number in vector.to_array() {
+            let thousandths = (number.abs() * 1e3 + 0.5) as u32;
+            let digit = |place: u32| b'0' + (thousandths / place % 10) as u8;
+            self.0.extend_from_slice(b" -");
+            self.0.truncate(self.0.len() - usize::from(number > 0.0 || thousandths == 0));
+            self.0.extend_from_slice(&[digit(1000), b'.', digit(100), digit(10), digit(1)]);
+        }
+        self
+    }
 }
 
 /// The name and bytes of a mesh's material file, and of each texture.
@@ -88,11 +114,13 @@ pub fn materials(geometry: &Geometry, stem: &str) -> Vec<(String, Vec<u8>)> {
     for Object { name, material, pieces } in objects(geometry) {
         let vertices = pieces.iter().flat_map(|piece| &geometry.meshes[piece.mesh as usize].vertices);
         let sum: glam::DVec4 = vertices.map(|vertex| vertex.colour.extend(1.0).as_dvec4()).sum();
-        let [r, g, b] = rounded((sum.truncate() / sum.w.max(1.0)).as_vec3());
+        let [r, g, b] = (sum.truncate() / sum.w.max(1.0)).to_array();
         // Blender's reading of the exponent.
         let exponent = (1000.0 * (1.0 - super::roughness(material)).powi(2)).round();
-        text +=
-            &format!("newmtl {name}\nKd {r} {g} {b}\nKs {0} {0} {0}\nNs {exponent}\nillum 2\n", material.gloss / 2.0);
+        text += &format!(
+            "newmtl {name}\nKd {r:.3} {g:.3} {b:.3}\nKs {0} {0} {0}\nNs {exponent}\nillum 2\n",
+            material.gloss / 2.0
+        );
         if let Some(texture) = &material.texture {
             text += &format!("map_Kd {stem}.{name}.png\n");
             files.push((format!("{stem}.{name}.png"), png(texture)));
@@ -106,8 +134,22 @@ pub fn materials(geometry: &Geometry, stem: &str) -> Vec<(String, Vec<u8>)> {
 /// Writes coloured vertices with no faces.
 pub fn write_cloud(out: &mut dyn Write, cloud: &Cloud, record: &serde_json::Value) -> io::Result<()> {
     writeln!(out, "# plantgen {}", comment(record))?;
-    cloud.positions.iter().zip(&cloud.colours).try_for_each(|([x, y, z], &[r, g, b, _])| {
-        let [r, g, b] = rounded(Vec3::from([r, g, b].map(f32::from)) / 255.0);
-        writeln!(out, "v {x} {y} {z} {r} {g} {b}")
+    let mut line = Text::default();
+    cloud.positions.iter().zip(&cloud.colours).try_for_each(|(position, &[r, g, b, _])| {
+        line.0.clear();
+        line.put("v").exact(position).rough(U8Vec3::new(r, g, b).as_vec3() / 255.0).put("\n");
+        out.write_all(&line.0)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn places_are_exact_and_directions_have_three_decimals() {
+        let mut text = Text::default();
+        text.exact(&[0.1, -1234.5677]).rough(Vec3::new(-0.0004, -0.0256, 0.9996));
+        assert_eq!(text.0, b" 0.1 -1234.5677 0.000 -0.026 1.000");
+    }
 }

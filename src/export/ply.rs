@@ -9,6 +9,7 @@ use crate::random::Key;
 use glam::Vec3;
 use rayon::prelude::*;
 use std::io::{self, Write};
+use std::ops::Add;
 
 /// Whole numbers that every vertex or point of an organ carries.
 #[derive(Default)]
@@ -67,9 +68,11 @@ impl Labels {
         let blended = blend.iter().map(|&(index, share)| (mesh.vertices[index as usize], share));
         let position: Vec3 = blended.clone().map(|(vertex, share)| vertex.position * share).sum();
         let normal = blended.map(|(vertex, share)| vertex.normal * share).sum::<Vec3>().normalize_or(Vec3::Y);
-        bytes.extend([position, normal].iter().flat_map(Vec3::to_array).flat_map(f32::to_le_bytes));
-        bytes.extend(colour::srgb(mesh.colour_at(blend)));
-        bytes.extend(self.columns.iter().flat_map(|(_, values)| values[organ as usize].to_le_bytes()));
+        for number in [position.to_array(), normal.to_array()].as_flattened() {
+            bytes.extend_from_slice(&number.to_le_bytes());
+        }
+        bytes.extend_from_slice(&colour::srgb(mesh.colour_at(blend)));
+        self.columns.iter().for_each(|(_, values)| bytes.extend_from_slice(&values[organ as usize].to_le_bytes()));
     }
 }
 
@@ -81,24 +84,19 @@ pub fn write_mesh(
     record: &serde_json::Value,
 ) -> io::Result<()> {
     let mesh = |piece: &Piece| &geometry.meshes[piece.mesh as usize];
-    labels.header(out, geometry.pieces.iter().map(|piece| mesh(piece).vertices.len()).sum(), true, record)?;
+    let firsts = running_sums(geometry.pieces.iter().map(|piece| mesh(piece).vertices.len()));
+    labels.header(out, firsts[geometry.pieces.len()], true, record)?;
     writeln!(out, "element face {}\nproperty list uchar int vertex_indices\nend_header", geometry.triangles())?;
-    each_piece(out, geometry, |_, piece, posed, bytes| {
-        (0..posed.vertices.len() as u32).for_each(|index| labels.point(bytes, posed, [(index, 1.0)], piece.organ));
+    each_piece(out, geometry, |_, piece, bytes| {
+        let posed = geometry.posed(piece);
+        (0..posed.vertices.len() as u32).for_each(|index| labels.point(bytes, &posed, [(index, 1.0)], piece.organ));
     })?;
-    let mut first = 0;
-    for piece in &geometry.pieces {
-        let (mirrored, mut bytes) = (piece.pose.matrix3.determinant() < 0.0, Vec::new());
-        for [a, b, c] in mesh(piece).triangles() {
+    each_piece(out, geometry, |index, piece, bytes| {
+        mesh(piece).wound(&piece.pose).for_each(|triangle| {
             bytes.push(3);
-            bytes.extend(
-                if mirrored { [a, c, b] } else { [a, b, c] }.iter().flat_map(|index| (first + index).to_le_bytes()),
-            );
-        }
-        first += mesh(piece).vertices.len() as u32;
-        out.write_all(&bytes)?;
-    }
-    Ok(())
+            triangle.iter().for_each(|corner| bytes.extend_from_slice(&(firsts[index] as u32 + corner).to_le_bytes()));
+        });
+    })
 }
 
 /// Writes exactly `count` points, spread evenly over a plant's area, in the order of its organs. A plant with no area
@@ -115,17 +113,16 @@ pub fn write_points(
         (b - a).cross(c - a).length()
     };
     let whole = |mesh: Mesh| mesh.triangles().map(|triangle| area(&mesh, triangle)).sum();
-    let areas: Vec<f64> = geometry.pieces.par_iter().map(|piece| whole(posed(geometry, piece))).collect();
-    let mut starts = vec![0.0];
-    areas.iter().for_each(|area| starts.push(starts[starts.len() - 1] + area));
-    let total = starts[areas.len()];
+    let areas: Vec<f64> = geometry.pieces.par_iter().map(|piece| whole(geometry.posed(piece))).collect();
+    let starts = running_sums(areas);
+    let total = starts[geometry.pieces.len()];
     let count = if total > 0.0 { count } else { 0 };
     // Laid end to end, the triangles are cut into equal shares, and each share has one point.
     let before = |area: f64| (area / total * count as f64).round() as usize;
     labels.header(out, count, true, record)?;
     writeln!(out, "end_header")?;
-    each_piece(out, geometry, |index, piece, posed, bytes| {
-        let mut covered = 0.0;
+    each_piece(out, geometry, |index, piece, bytes| {
+        let (posed, mut covered) = (&geometry.posed(piece), 0.0);
         for triangle @ [a, b, c] in posed.triangles() {
             let first = before(starts[index] + covered);
             covered += area(posed, triangle);
@@ -148,21 +145,24 @@ pub fn write_cloud(out: &mut dyn Write, cloud: &Cloud, record: &serde_json::Valu
     })
 }
 
-fn posed(geometry: &Geometry, piece: &Piece) -> Mesh {
-    Mesh::merge(&[(&geometry.meshes[piece.mesh as usize], piece.pose)])
+/// The sum of those before each number, and then of all.
+fn running_sums<T: Copy + Default + Add<Output = T>>(numbers: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut sums = vec![T::default()];
+    numbers.into_iter().for_each(|number| sums.push(sums[sums.len() - 1] + number));
+    sums
 }
 
-/// Writes what `encode` makes of each piece, given its index and its mesh in its place.
+/// Writes what `encode` makes of each piece, given its index.
 fn each_piece(
     out: &mut dyn Write,
     geometry: &Geometry,
-    encode: impl Fn(usize, &Piece, &Mesh, &mut Vec<u8>) + Sync,
+    encode: impl Fn(usize, &Piece, &mut Vec<u8>) + Sync,
 ) -> io::Result<()> {
     const BATCH: usize = 256;
     for (batch, first) in geometry.pieces.chunks(BATCH).zip((0..).step_by(BATCH)) {
         let encoded = batch.par_iter().enumerate().map(|(index, piece)| {
             let mut bytes = Vec::new();
-            encode(first + index, piece, &posed(geometry, piece), &mut bytes);
+            encode(first + index, piece, &mut bytes);
             bytes
         });
         encoded.collect::<Vec<_>>().iter().try_for_each(|bytes| out.write_all(bytes))?;

@@ -8,6 +8,7 @@ use super::layout::{Layout, Node};
 use crate::maths::{enclose, twice_area};
 use crate::organ::Mesh;
 use glam::{Affine3A, UVec3, Vec3, Vec4};
+use rayon::prelude::*;
 
 /// The most cells along a side of the box.
 const MOST_CELLS: f32 = 40.0;
@@ -39,17 +40,17 @@ pub fn bake(meshes: &mut [Mesh]) {
 }
 
 /// Gives each vertex the colour that `blend` makes of its own and its tint.
-pub fn recolour(meshes: &mut [Mesh], blend: impl Fn(Vec3, Vec3) -> Vec3) {
+pub fn recolour(meshes: &mut [Mesh], blend: impl Fn(Vec3, Vec3) -> Vec3 + Sync) {
     let count: usize = meshes.iter().map(|mesh| mesh.vertices.len()).sum();
     let places = meshes.iter().flat_map(|mesh| &mesh.vertices).map(|vertex| vertex.position);
     let volume = Volume::around(places, libm::cbrtf(count as f32) * VERTEX_CELLS);
     let chances = volume.chances(meshes.iter().flat_map(facets));
-    for mesh in meshes {
+    meshes.par_iter_mut().for_each(|mesh| {
         for index in 0..mesh.vertices.len() {
             let (colour, vertex) = (mesh.colour_at([(index as u32, 1.0)]), &mut mesh.vertices[index]);
             vertex.colour = blend(vertex.colour, tint(colour, volume.blend(&chances, vertex.position)));
         }
-    }
+    });
 }
 
 /// For each node, the chance of a bounce off the rest of the plant. It is 0 for a mesh that lies in the plant's frame.
@@ -93,13 +94,20 @@ impl Volume {
         UVec3::new(1, self.size.x, self.size.x * self.size.y)
     }
 
-    /// A place in cells from the margin's corner, held within the inner cells.
-    fn within(&self, place: Vec3, shift: f32) -> Vec3 {
-        ((place - self.corner) * self.cell.recip() + shift).max(Vec3::ONE).min((self.size - 2).as_vec3())
+    /// The index of the inner cell that holds a place, when that is moved by `shift` cells, and how far into it it lies.
+    #[inline(always)]
+    fn locate(&self, place: Vec3, shift: f32) -> (u32, Vec3) {
+        /// Added to a float, this leaves the nearest whole number in its low bits, far sooner than a cast does.
+        const ROUND: f32 = 8_388_608.0;
+        let at = ((place - self.corner) * self.cell.recip() + shift).max(Vec3::ONE).min((self.size - 2).as_vec3());
+        let cell = at - 0.499_99 + ROUND;
+        let whole = UVec3::new(cell.x.to_bits(), cell.y.to_bits(), cell.z.to_bits()) - ROUND.to_bits();
+        (whole.dot(self.strides()), at - (cell - ROUND))
     }
 
+    #[inline]
     fn index(&self, place: Vec3) -> usize {
-        self.within(place, 1.0).as_uvec3().dot(self.strides()) as usize
+        self.locate(place, 1.0).0 as usize
     }
 
     /// The chance of another bounce in each cell, given the places and areas of all the surfaces.
@@ -135,10 +143,9 @@ impl Volume {
     }
 
     /// The blend of the eight inner cells round a place.
+    #[inline]
     fn blend(&self, values: &[f32], place: Vec3) -> f32 {
-        let at = self.within(place, 0.5);
-        let (first, strides) = (at.as_uvec3(), self.strides());
-        let (share, first) = (at - first.as_vec3(), first.dot(strides));
+        let ((first, share), strides) = (self.locate(place, 0.5), self.strides());
         let mix = |a: f32, b: f32, share: f32| a + (b - a) * share;
         let row = |start: u32| mix(values[start as usize], values[start as usize + 1], share.x);
         let slab = |start: u32| mix(row(start), row(start + strides.y), share.y);

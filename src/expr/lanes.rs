@@ -57,7 +57,8 @@ impl<'a> Lanes<'a> {
     fn perform(&mut self, &Operation { code, from, to }: &Operation) {
         let (earlier, later) = self.values.split_at_mut(to as usize * self.width);
         let out = &mut later[..self.width];
-        let [a, b, c] = from.map(|from| &earlier[from as usize * self.width..][..out.len()]);
+        let lanes = |register: Register| &earlier[register as usize * self.width..][..self.width];
+        let (a, b, c) = (lanes(from[0]), lanes(from[1]), lanes(from[2]));
         if !self.varied[to as usize] {
             return out.fill(code.apply([a[0], b[0], c[0]], self.key));
         }

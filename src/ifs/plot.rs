@@ -87,7 +87,7 @@ impl Attractor {
         let (threads, height) = (rayon::current_num_threads(), projection.height as usize);
         let cuts = (1..threads).map(|band| rows[band * GLANCE / threads].min(height));
         let edges: Vec<usize> = [0].into_iter().chain(cuts).chain([height]).collect();
-        edges.windows(2).map(|edge| edge[0]..edge[1]).filter(|rows| !rows.is_empty()).collect()
+        edges.array_windows().map(|&[top, bottom]| top..bottom).filter(|rows| !rows.is_empty()).collect()
     }
 }
 

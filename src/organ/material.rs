@@ -2,7 +2,7 @@
 
 use crate::frame::colour;
 use glam::{UVec2, Vec2, Vec3};
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 /// What an organ is made of.
 #[derive(Clone, Debug, Default)]
@@ -26,14 +26,15 @@ pub type Texture = image::RgbImage;
 
 /// The linear colour of a picture at a place, blended from four texels. The picture repeats.
 pub fn texel(texture: &Texture, place: Vec2) -> Vec3 {
-    static LINEAR: LazyLock<[f32; 256]> =
-        LazyLock::new(|| std::array::from_fn(|byte| colour::decode(byte as f32 / 255.0)));
     let last = UVec2::from(texture.dimensions()) - 1;
     let inside = if place.cmpge(Vec2::ZERO).all() && place.cmple(Vec2::ONE).all() { place } else { place.fract_gl() };
     let at = (inside * (last + 1).as_vec2() - 0.5).max(Vec2::ZERO);
-    let (first, linear) = (at.as_uvec2().min(last), &*LINEAR);
+    let (first, linear) = (at.as_uvec2().min(last), &*colour::DECODED);
     let (next, share) = ((first + 1).min(last), at - first.as_vec2());
-    let read = |x, y| Vec3::from(texture.get_pixel(x, y).0.map(|byte| linear[usize::from(byte)]));
+    let read = |x, y| {
+        let [r, g, b] = texture.get_pixel(x, y).0;
+        Vec3::new(linear[usize::from(r)], linear[usize::from(g)], linear[usize::from(b)])
+    };
     let row = |y| read(first.x, y).lerp(read(next.x, y), share.x);
     row(first.y).lerp(row(next.y), share.y)
 }

@@ -27,6 +27,11 @@ pub struct Piece {
 }
 
 impl Geometry {
+    /// A piece's mesh, in its place.
+    pub fn posed(&self, piece: &Piece) -> Mesh {
+        Mesh::merge(&[(&self.meshes[piece.mesh as usize], piece.pose)])
+    }
+
     /// The number of triangles, as drawn.
     pub fn triangles(&self) -> usize {
         self.drawn_and_built()[0]

@@ -2,14 +2,13 @@
 
 use super::lanes::{LANES, within};
 use super::vectors::Vectors;
+use crate::frame::colour::{TOE, TOE_SLOPE, curve};
 use fearless_simd::{f32x16, prelude::*, u32x16};
 
 /// Light up to this is shown as it is.
 const KNEE: f32 = 0.72;
 /// How fast light that is too bright turns white.
 const BLEACH: f32 = 0.35;
-/// The sRGB curve, in bytes, as a polynomial in the fourth root of light. It is within 0.03 of a byte.
-const CURVE: [f32; 5] = [-16.632_865, 51.126_3, 283.578_45, -82.836_68, 19.778_697];
 
 /// Linear colours, already multiplied by their alpha.
 #[derive(Clone, Copy)]
@@ -49,9 +48,7 @@ fn roll_off<S: Simd>(light: Vectors<S>) -> Vectors<S> {
 #[inline(always)]
 fn byte<S: Simd>(linear: f32x16<S>) -> u32x16<S> {
     let linear = within(linear, 0.0, 1.0);
-    let root = linear.sqrt().sqrt();
-    let curve = (((root * CURVE[4] + CURVE[3]) * root + CURVE[2]) * root + CURVE[1]) * root + CURVE[0];
-    (linear.simd_lt(0.003_130_8).select(linear * (12.92 * 255.0), curve) + 0.5).to_int()
+    (linear.simd_lt(TOE).select(linear * TOE_SLOPE, curve(linear.sqrt().sqrt())) + 0.5).to_int()
 }
 
 #[cfg(test)]

@@ -128,7 +128,7 @@ impl<'a> Tracer<'a> {
                 (sums.ground - before.ground).truncate() + self.sky.level_sun() * (sums.sunlit - before.sunlit);
             let light =
                 ((sums.plant - before.plant).truncate() + ground * self.sky.ground.unwrap_or_default()) / ROUND as f32;
-            let shown = light.map(|light| colour::encode(light.min(1.0)));
+            let shown = colour::encode(light) / 255.0;
             moments = [moments[0] + shown, moments[1] + shown * shown];
             let rounds = (round + 1) as f32;
             let variance =

@@ -22,6 +22,18 @@ fn a_sample_is_the_picture_that_its_values_give_alone_whatever_the_count() {
 }
 
 #[test]
+fn a_model_s_name_before_a_parameter_varies_it_for_that_model_alone() {
+    let folder = Folder::new();
+    folder.run(0, "export shrub.easyl acer.easyl --steps 2 --vary shrub.steps=1,3 -o {index}.glb");
+    let steps = |file: &str| {
+        let extras = gltf::Gltf::from_slice(&folder.bytes(file)).unwrap().document.into_json().asset.extras.unwrap();
+        let record: serde_json::Value = serde_json::from_str(extras.get()).unwrap();
+        [0, 1].map(|model| record["plantgen"]["models"][model]["parameters"]["steps"].as_f64().unwrap())
+    };
+    assert_eq!([steps("0000.glb"), steps("0001.glb")], [[1.0, 2.0], [3.0, 2.0]]);
+}
+
+#[test]
 fn lists_give_every_combination() {
     let folder = Folder::new();
     folder.run(0, "export fern.ifs --points 10 --vary wind=0,5 --vary palette=sage,#ff0000 --sheet");

@@ -16,17 +16,23 @@ def run(bench: Bench) -> list[Row]:
     best = min(builds, key=lambda build: build["seconds"] / build["triangles"])
     theirs = Timing(best["seconds"], bench.time(peer, runs=1)[0].megabytes).per(best["triangles"] / 1e6)
 
-    def rows(model: str) -> list[Row]:
-        info = bench.plantgen("info", *model.split(), "--json")
-        meshed, exported = bench.time(info, bench.plantgen("export", *model.split(), "-o", "tree.glb"))
+    def rows(model: str, *settings: str) -> list[Row]:
+        options = [model, *(f"--set={setting}" for setting in settings)]
+        info = bench.plantgen("info", *options, "--json")
+        meshed, exported = bench.time(info, bench.plantgen("export", *options, "-o", "tree.glb"))
         built, stored = json.loads(bench.output(info))["built"] / 1e6, _triangles(bench.scratch / "tree.glb") / 1e6
-        name = f"ez-tree, {best['preset']}"
+        jobs = [
+            (built, "through the library", bench.warm("mesh", model, *settings)),
+            (built, "by `info`", meshed),
+            (stored, "to a GLB", exported),
+        ]
+        title, name = " ".join([model, *settings]), f"ez-tree, {best['preset']}"
         return [
-            Row(f"`{model}`: {built:.2f} million, in memory", meshed.per(built), name, theirs, least_ratio=10),
-            Row(f"`{model}`: {stored:.2f} million, to a GLB", exported.per(stored), name, theirs, least_ratio=10),
+            Row(f"`{title}`: {millions:.2f} million, {way}", timing.per(millions), name, theirs, least_ratio=10)
+            for millions, way, timing in jobs
         ]
 
-    return rows("shrub.easyl --steps 9") + rows("honda.lsys --steps 15") + rows("tree.easyl")
+    return rows("shrub.easyl", "steps=9") + rows("honda.lsys", "steps=15") + rows("tree.easyl")
 
 
 def _triangles(path: Path) -> int:
@@ -43,9 +49,12 @@ TOPIC = Topic(
     f"""
     Times are for each million triangles that are really built: a shared mesh counts once. That of ez-tree {VERSION} is a call
     of `Tree.generate()` in a warm Node process, with no file written, for whichever of its presets has the best rate. Our
-    nearest job is `plantgen info`, which reads the grammar, grows the plant and meshes it in memory. It gets no credit for
-    placing leaves that share a mesh, which is most of the work in `tree.easyl`. `plantgen export` also merges the leaves,
-    bakes the bounced light and writes the file.
+    nearest job is `Model::grow` and `Plant::tessellate` in a warm process, with the reading of the grammar. It gets no credit
+    for placing leaves that share a mesh, which is most of the work in `tree.easyl`. `plantgen info` does the same in a new
+    process. `plantgen export` also merges the leaves, bakes the bounced light and writes the file.
+
+    No step takes over a sixth of the meshing: the turtle, rings, normals and the memory's first touch each have a share.
+    Of an export, the kernel's writing of the file takes about a third.
     """,
     run,
 )

@@ -7,7 +7,6 @@ use crate::frame::colour::rgb;
 use crate::frame::polyline;
 use crate::random::Key;
 use glam::{Vec2, Vec3};
-
 use tiny_skia::{FillRule, Paint, Path, PathBuilder, Transform};
 
 /// The radius of a flower or fruit of the usual size, against the tree's height.

@@ -135,7 +135,7 @@ fn split(polygon: &[u32], positions: &[Vec3], triangles: &mut Vec<[u32; 3]>) {
     let at = |index: u32| positions.get(index as usize).copied().unwrap_or_default();
     let cross = |a, b, c| (at(b) - at(a)).cross(at(c) - at(a));
     let mut left = polygon.to_vec();
-    let normal: Vec3 = polygon.windows(2).map(|edge| cross(polygon[0], edge[0], edge[1])).sum();
+    let normal: Vec3 = polygon.array_windows().map(|&[from, to]| cross(polygon[0], from, to)).sum();
     while (4..=MOST_CORNERS).contains(&left.len()) {
         let corners = |k: usize| [k - 1, k, k + 1].map(|k| left[k % left.len()]);
         let convex = |a, b, c| cross(a, b, c).dot(normal) >= 0.0;

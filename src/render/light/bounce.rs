@@ -143,7 +143,7 @@ impl<'a> Bounces<'a> {
                     let light = placed.receive(arrived(simd, sums, index), arriving, districts);
                     let light = light + (sunlight * placed.sun[0]).combine(sunlight * placed.sun[1]);
                     let out = light * f32x8::load_array_ref(simd, &placed.cell.reflects)
- + turned(light, 1) * f32x8::load_array_ref(simd, &placed.cell.transmits);
+                        + turned(light, 1) * f32x8::load_array_ref(simd, &placed.cell.transmits);
                     (out * UNIT + 0.5).to_int::<i32x8<_>>().store_array(leaving);
                 }
             });
@@ -212,8 +212,8 @@ fn place<'a, S: Simd>(
 #[inline(always)]
 fn exchange<S: Simd>(simd: S, chain: &[u32], leaving: &[[i32; 4]], sums: &mut [[i32; 4]]) {
     let sums = &mut sums[..leaving.len()];
-    for pair in chain.windows(2) {
-        let (lower, upper) = (pair[0] as usize ^ 1, pair[1] as usize);
+    for &[lower, upper] in chain.array_windows() {
+        let (lower, upper) = (lower as usize ^ 1, upper as usize);
         for (to, from) in [(lower, upper), (upper, lower)] {
             (i32x4::load_array(simd, sums[to]) + i32x4::load_array(simd, leaving[from])).store_array(&mut sums[to]);
         }

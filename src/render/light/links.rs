@@ -90,7 +90,7 @@ impl Lines {
     /// Joins hits, sorted by line and depth, to the ground and the sky.
     #[inline(always)]
     fn chain<S: Simd>(&self, simd: S, hits: &[u64], tiles: &Tiles, first_tile: u32, sky: u32) -> Vec<u32> {
-        let lines = hits.windows(2).filter(|pair| line(pair[0]) != line(pair[1])).count() + 1;
+        let lines = hits.array_windows().filter(|&&[a, b]| line(a) != line(b)).count() + 1;
         let (mut chain, mut starts) = (vec![sky; hits.len() + 2 * lines + 1], vec![(0, 0); lines + 1]);
         let (mut length, mut started, mut previous) = (0, 0, usize::MAX);
         for &hit in hits {
