@@ -23,6 +23,7 @@ mod verify;
 mod view;
 
 use crate::source::{Diagnostic, Result, Severity};
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
 use std::process::ExitCode;
 use terminal::Terminal;
@@ -73,7 +74,7 @@ enum Command {
 
 /// Does what the process's arguments ask, as the `plantgen` command.
 pub fn run() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::try_parse().unwrap_or_else(|error| point_to_set(error).exit());
     let terminal = Terminal { quiet: cli.quiet };
     #[cfg(unix)]
     interrupt::watch();
@@ -85,6 +86,19 @@ pub fn run() -> ExitCode {
     let Err(error) = started.and_then(|()| dispatch(cli.command, &terminal)) else { return ExitCode::SUCCESS };
     terminal.report(&error.0);
     ExitCode::from(if error.0.iter().any(|diagnostic| diagnostic.severity == Severity::Usage) { 2 } else { 1 })
+}
+
+/// An option that is like none of ours is most often a model's parameter.
+fn point_to_set(mut error: clap::Error) -> clap::Error {
+    if let Some(ContextValue::String(option)) = error.get(ContextKind::InvalidArg)
+        && let Some(name) = option.strip_prefix("--")
+        && error.kind() == ErrorKind::UnknownArgument
+        && error.get(ContextKind::SuggestedArg).is_none()
+    {
+        let tip = format!("to give a model's parameter a value, use '--set {name}=VALUE'");
+        error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![tip.into()]));
+    }
+    error
 }
 
 fn dispatch(command: Command, terminal: &Terminal) -> Result<()> {

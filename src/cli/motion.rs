@@ -66,6 +66,7 @@ impl Timeline {
     /// A job at one of `count` evenly spaced moments.
     pub fn moment(&self, job: &Job, frame: u64, count: u64) -> Result<Job> {
         let mut moment = Job { frame: self.moves().then_some(frame), ..job.clone() };
+        moment.models.iter_mut().for_each(|model| model.may_be_empty = frame + 1 < count);
         for variation in &self.variations {
             if let Some(parameter) = find(&job.models, &variation.name) {
                 moment.set(&spelt(&job.models, &variation.name)?, &variation.frame(parameter, frame, count)?)?;

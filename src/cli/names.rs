@@ -44,7 +44,9 @@ fn value(field: &str, job: &Job) -> Result<String> {
         ("name", ..) => [Some(&*model), entry].into_iter().flatten().collect::<Vec<_>>().join("-"),
         ("index", ..) => counted(job.index),
         ("frame", Some(frame), _) => counted(frame),
-        ("frame", None, _) => return Diagnostic::usage("`{frame}` needs --animate, without --sheet").fail(),
+        ("frame", None, _) => {
+            return Diagnostic::usage("`{frame}` is only for `render --animate`, without --sheet").fail();
+        }
         (.., Some(parameter)) => parameter.value.json().as_str().map_or(parameter.value.to_string(), str::to_owned),
         _ => {
             let parameters = job.models.iter().flat_map(|model| model.parameters().iter()).map(|found| &*found.name);

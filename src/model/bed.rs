@@ -35,7 +35,7 @@ pub fn grow(models: &[Model]) -> Option<Result<Plant>> {
         let (key, mut model) = (key.child(index), model.clone());
         model.set("seed", &(key.named("seed").0 >> 11).to_string())?;
         let plant = model.grow()?;
-        if plant.organs.is_empty() {
+        if plant.organs.is_empty() && !model.may_be_empty {
             return model.nothing_drawn().fail();
         }
         if bed.organs.len() + plant.organs.len() > limits::PIECES {

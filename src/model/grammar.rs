@@ -122,7 +122,7 @@ pub fn grow_row(models: &[Model]) -> Result<Plant> {
         return bed;
     }
     let drawn = |model: &Model| match model.grow()? {
-        plant if plant.organs.is_empty() => model.nothing_drawn().fail(),
+        plant if plant.organs.is_empty() && !model.may_be_empty => model.nothing_drawn().fail(),
         plant => Ok(plant),
     };
     Ok(Plant::row(models.iter().map(drawn).collect::<Result<_>>()?))
@@ -134,7 +134,7 @@ pub fn figures(models: &[Model]) -> Result<Option<Vec<(Figure, &Parameters)>>> {
         return Ok(None);
     }
     let drawn = models.iter().map(|model| match model.figure()? {
-        Some(figure) if figure.measure.is_empty() => model.nothing_drawn().fail(),
+        Some(figure) if figure.measure.is_empty() && !model.may_be_empty => model.nothing_drawn().fail(),
         figure => Ok(figure.map(|figure| (figure, &model.parameters))),
     });
     drawn.collect()

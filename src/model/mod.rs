@@ -41,6 +41,8 @@ pub struct Model {
     parameters: Parameters,
     warnings: Vec<Diagnostic>,
     body: Body,
+    /// Whether it is a frame of an animation that goes on, and so need not draw anything yet.
+    pub(crate) may_be_empty: bool,
 }
 
 #[derive(Clone)]
@@ -93,10 +95,7 @@ impl Model {
     }
 
     fn read(source: Arc<Source>, files: Arc<Files>, wanted: Option<&str>) -> Result<Self> {
-        if Format::of(source.origin.path()).is_ok() && !source.origin.extension().is_empty() {
-            let error = Diagnostic::error(format!("`{}` is a mesh, not a grammar or a table", source.origin));
-            return error.hint("a grammar can use it as an organ: `organ Part { mesh = \"FILE\" }`").fail();
-        }
+        refuse_other_files(&source)?;
         let reader = Reader::of(&source);
         let entries = (reader.entries)(&source);
         let find = |name: &str| {
@@ -106,7 +105,7 @@ impl Model {
         };
         let entry = wanted.map(find).transpose()?.unwrap_or(0);
         let Loaded { body, parameters, warnings } = (reader.load)(&source, entry, &files)?;
-        Ok(Self { source, files, pack: None, entries, entry, parameters, warnings, body })
+        Ok(Self { source, files, pack: None, entries, entry, parameters, warnings, body, may_be_empty: false })
     }
 
     /// Gives a parameter a value, written as for `--set`.
@@ -169,10 +168,28 @@ impl Model {
 impl Reader {
     /// By the extension or, for one that says nothing such as `.txt`, by whether there is a production.
     fn of(source: &Source) -> &'static Self {
-        let (readers, extension) = ([&grammar::READER, &table::READER], source.origin.extension());
-        let guess = || readers[usize::from(!grammar::has_production(source))];
-        readers.into_iter().find(|reader| reader.extensions.contains(&extension.as_str())).unwrap_or_else(guess)
+        let guess = || if grammar::has_production(source) { &grammar::READER } else { &table::READER };
+        Self::named(&source.origin.extension()).unwrap_or_else(guess)
     }
+
+    fn named(extension: &str) -> Option<&'static Self> {
+        [&grammar::READER, &table::READER].into_iter().find(|reader| reader.extensions.contains(&extension))
+    }
+}
+
+/// A mesh, a picture or other binary data would give a page of errors, none of them the cause.
+fn refuse_other_files(source: &Source) -> Result<()> {
+    let (path, extension) = (source.origin.path(), source.origin.extension());
+    let (what, hint) = if Format::of(path).is_ok() && !extension.is_empty() {
+        ("a mesh", "a grammar can use it as an organ: `organ Part { mesh = \"FILE\" }`")
+    } else if Reader::named(&extension).is_some() || !source.text.contains('\0') {
+        return Ok(());
+    } else if image::ImageFormat::from_path(path).is_ok() {
+        ("a picture", "a grammar can use it as an organ: `organ Leaf { picture = \"FILE\" }`")
+    } else {
+        ("binary data", "if it is a pack, end its name with .plant")
+    };
+    Diagnostic::error(format!("`{}` is {what}, not a grammar or a table", source.origin)).hint(hint).fail()
 }
 
 fn stem(origin: &Origin) -> String {

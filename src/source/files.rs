@@ -66,21 +66,6 @@ impl File {
     pub fn hash(&self) -> String {
         sha256(&self.bytes)
     }
-
-    /// The picture that it holds, turned as its camera was held.
-    pub fn picture(&self) -> image::ImageResult<image::DynamicImage> {
-        use image::ImageDecoder;
-        let mut reader = image::ImageReader::new(io::Cursor::new(&self.bytes)).with_guessed_format()?;
-        let mut allowance = image::Limits::default();
-        allowance.max_alloc = Some(limits::PICTURE_BYTES);
-        reader.limits(allowance.clone());
-        let mut decoder = reader.into_decoder()?;
-        allowance.reserve(decoder.total_bytes())?;
-        let orientation = decoder.orientation()?;
-        let mut picture = image::DynamicImage::from_decoder(decoder)?;
-        picture.apply_orientation(orientation);
-        Ok(picture)
-    }
 }
 
 /// How a file was reached.
@@ -140,10 +125,10 @@ impl Files {
             Ok(file) => return Ok(self.edited(file)),
             Err((error, kind)) => (error.at(place), kind),
         };
-        let wrong = name.file_name().unwrap_or_default().to_string_lossy();
         match kind {
             io::ErrorKind::NotFound if self.editor.is_none() => {
-                error.hint("check the path, or name a bundled model").suggest(&wrong, bundle::models())
+                let missing = place.map_or_else(|| Origin::Disk(name.into()), |place| place.source.origin.beside(name));
+                suggest_model(error.hint("check the path, or name a bundled model"), &missing)
             }
             _ => error.hint(self.advice()),
         }
@@ -230,6 +215,24 @@ impl Files {
         self.kept().bytes.insert(origin.clone(), bytes.clone());
         Ok(File { origin: origin.clone(), bytes })
     }
+}
+
+/// Suggests a model that is bundled or lies where one was looked for, whose name is near or lacks only its extension.
+fn suggest_model(error: Diagnostic, missing: &Origin) -> Diagnostic {
+    let path = Path::new(".").join(missing.path());
+    let folder = path.parent().filter(|_| matches!(missing, Origin::Disk(_)));
+    let local =
+        folder.into_iter().flat_map(fs::read_dir).flatten().flatten().map(|entry| PathBuf::from(entry.file_name()));
+    let is_model = |name: &PathBuf| bundle::models().any(|model| Path::new(model).extension() == name.extension());
+    let mut known = Vec::from_iter(local.filter(is_model));
+    known.sort();
+    known.extend(bundle::models().map(PathBuf::from));
+    let wrong = path.file_name().unwrap_or_default();
+    let whole = known.iter().find(|name| name.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(wrong)));
+    error.suggest(
+        &whole.map_or(wrong, |name| name.as_os_str()).to_string_lossy(),
+        known.iter().map(|name| name.to_string_lossy()),
+    )
 }
 
 /// A SHA-256, in hexadecimal.

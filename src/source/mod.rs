@@ -5,6 +5,7 @@ mod diagnostic;
 mod editor;
 mod files;
 pub mod limits;
+mod picture;
 mod text;
 
 pub use diagnostic::{Diagnostic, Error, Result, Severity};

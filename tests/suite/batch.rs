@@ -164,3 +164,15 @@ fn a_view_in_a_batch_is_that_view_alone() {
     assert!(folder.bytes("1-200.png") == folder.bytes("alone.png"));
     assert!(folder.picture("0-200.png") != folder.picture("alone.png"));
 }
+
+#[test]
+fn growth_can_start_from_a_step_that_draws_nothing_but_must_come_to_something() {
+    let folder = Folder::new().with("bare.easyl", "axiom A\n{A: A}");
+    for model in ["weed.lsys", "shrub.easyl", "shrub.easyl --set bed=3", "shrub.easyl acer.easyl --set ground=grass"] {
+        folder.run(0, &format!("render {model} --animate steps=0..2 -o {{frame}}.png"));
+        assert_ne!(folder.picture("0000.png"), folder.picture("0002.png"));
+    }
+    folder.run(0, "export shrub.easyl --animate steps=0..2");
+    assert!(gltf::Gltf::from_slice(&folder.bytes("shrub.glb")).unwrap().animations().next().is_some());
+    assert!(folder.run(1, "render bare.easyl --animate steps=0..2").contains("draws nothing after 2 steps"));
+}

@@ -166,3 +166,11 @@ fn completions_know_the_commands_and_their_options() {
         assert!(["export", "animate", "threads"].iter().all(|word| script.contains(word)), "{shell}");
     }
 }
+
+#[test]
+fn a_name_without_its_extension_or_a_parameter_as_an_option_is_set_right() {
+    let folder = Folder::new().with("beds/tulip.easyl", "axiom F").with("beds/tulip.png", "");
+    assert!(folder.run(1, "render beds/Tulip").contains("did you mean `tulip.easyl`?"));
+    assert!(folder.run(1, "render peony").contains("did you mean `peony.easyl`?"));
+    assert!(folder.run(2, "render peony.easyl --bloom 1").contains("'--set bloom=VALUE'"));
+}

@@ -74,8 +74,19 @@ fn a_game_asset_is_three_primitives_and_one_atlas_within_its_budget() {
 }
 
 #[test]
-fn a_mesh_is_not_read_as_a_grammar() {
-    let folder = Folder::new();
+fn a_mesh_a_picture_or_other_data_is_not_read_as_a_grammar() {
+    let folder = Folder::new().with("leaf.JPG", "A -> B\0").with("acer.tar", "A -> B\0");
+    assert!(folder.run(1, "render leaf.JPG").contains("is a picture"));
+    assert!(folder.run(1, "render acer.tar").contains("is binary data"));
     folder.run(0, "export shrub.easyl --steps 1");
     assert!(folder.run(1, "render shrub.glb").contains("is a mesh"));
+}
+
+#[test]
+fn a_large_mesh_is_cut_where_short_indices_end_and_loses_no_triangle() {
+    let file = exported("honda.lsys --steps 13");
+    let primitives = Vec::from_iter(file.meshes().flat_map(|mesh| mesh.primitives()));
+    assert!(primitives.len() > 1 && primitives.iter().all(|primitive| primitive.indices().unwrap().size() == 2));
+    let info = Folder::new().printed("info honda.lsys --steps 13 --json");
+    assert_eq!(serde_json::from_str::<serde_json::Value>(&info).unwrap()["triangles"], triangles(&file).len());
 }

@@ -75,6 +75,32 @@ fn a_photograph_gives_the_true_outline_at_any_angle() {
 }
 
 #[test]
+fn a_grey_picture_keeps_its_pale_veins_and_its_holes() {
+    let (folder, place) = (Folder::new(), |x, y| Vec2::new(x as f32 - 200.0, 325.0 - y as f32) / 290.0);
+    let level = |at: Vec2| {
+        if !is_leaf(at) {
+            240
+        } else if at.x.abs() < 0.03 && at.y > 0.4 && at.y < 0.8 {
+            195
+        } else {
+            110
+        }
+    };
+    image::GrayImage::from_fn(400, 360, |x, y| [level(place(x, y))].into()).save(folder.path("a.jpg")).unwrap();
+    let leaf = organ(folder, "picture = \"a.jpg\"").unwrap();
+    assert!(covers(&leaf, Vec2::new(0.0, 0.6)) && !covers(&leaf, HOLE.0));
+}
+
+#[test]
+fn a_jpeg_may_have_a_trailer_but_must_have_its_end() {
+    let whole = photo(0.0, 255, ImageFormat::Jpeg);
+    let read = |parts: &[&[u8]]| organ(Folder::new().with("leaf", parts.concat()), "picture = \"leaf\"");
+    assert!(read(&[&whole, b"\xFF\xDAa film"]).is_ok());
+    let thumbnail = b"\xFF\xE5\x00\x06\xFF\xD8\xFF\xD9";
+    assert!(read(&[&whole[..2], thumbnail, &whole[2..whole.len() / 2]]).unwrap_err().contains("its end is missing"));
+}
+
+#[test]
 fn the_ends_of_a_picture_can_be_given() {
     let folder = Folder::new().with("leaf", photo(0.0, 0, ImageFormat::Png));
     let upside_down = organ(folder, "picture = \"leaf\"; attach = (0.5, 0.097); tip = (0.5, 0.903)").unwrap();

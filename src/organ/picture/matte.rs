@@ -28,6 +28,8 @@ const SAMPLES: u32 = 64;
 /// The subject's edge is where the difference from the paper is this share of its usual one, within these limits.
 const EDGE: f32 = 0.45;
 const THRESHOLDS: [f32; 2] = [0.05, 0.2];
+/// Where there is no hue to go by, pale veins differ little from the paper, so the threshold is this share of that.
+const GREY: f32 = 0.35;
 /// Within this share of the picture's side from the edge, a colour may hold some of the background's.
 const FRINGE: f32 = 0.0015;
 
@@ -48,9 +50,9 @@ impl Matte {
         let threshold = threshold.unwrap_or_else(|| {
             let mut unlike: Vec<f32> = differences.filter(|&difference| difference > THRESHOLDS[0]).collect();
             unlike.sort_by(f32::total_cmp);
-            unlike
-                .get(unlike.len() * 3 / 4)
-                .map_or(THRESHOLDS[1], |usual| (EDGE * usual).clamp(THRESHOLDS[0], THRESHOLDS[1]))
+            let usual = unlike.get(unlike.len() * 3 / 4).map_or(f32::MAX, |usual| EDGE * usual);
+            let is_grey = samples.iter().all(|(_, colour)| colour.min_element() == colour.max_element());
+            usual.clamp(THRESHOLDS[0], THRESHOLDS[1]) * if is_grey { GREY } else { 1.0 }
         });
         let differences = matte.each(|pixel| {
             let (place, colour) = matte.sample(pixel);
