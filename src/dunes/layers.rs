@@ -51,7 +51,7 @@ impl Layers {
     /// Paints on each band of rows, given its first row.
     pub fn paint(&mut self, paint: impl Fn(&mut PixmapMut, u32) + Sync) {
         let width = self.canvas.width;
-        let bands = self.colour.par_chunks_mut(BAND * width as usize).enumerate();
+        let bands = self.colour.par_chunks_mut(BAND * width as usize).with_max_len(1).enumerate();
         bands.for_each(|(index, band)| paint(&mut pixmap(band, width), (index * BAND) as u32));
     }
 

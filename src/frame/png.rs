@@ -2,6 +2,7 @@
 
 use super::Frame;
 use png::{BitDepth, ColorType};
+use rayon::prelude::*;
 use std::io::{self, Write};
 
 impl Frame {
@@ -11,7 +12,8 @@ impl Frame {
         let colour = if opaque { ColorType::Rgb } else { ColorType::Rgba };
         let mut writer = encoder(out, [self.width, self.height], colour, record)?.write_header()?;
         if opaque {
-            let rgb: Vec<[u8; 3]> = self.colour.iter().map(|&[r, g, b, _]| [r, g, b]).collect();
+            let rgb: Vec<[u8; 3]> =
+                self.colour.par_iter().with_min_len(1 << 16).map(|&[r, g, b, _]| [r, g, b]).collect();
             writer.write_image_data(rgb.as_flattened())?;
         } else {
             writer.write_image_data(self.colour.as_flattened())?;

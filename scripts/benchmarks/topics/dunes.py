@@ -25,7 +25,8 @@ TOPIC = Topic(
     "The dune scene",
     """
     `plantgen render dune.ifs` draws the whole scene at 1920x1080; flam3 draws the bare tree of the section on
-    attractors. 8K has 16 times the pixels, so its targets are 16 times the first row's time and memory.
+    attractors. 8K has 16 times the pixels, so its targets are 16 times the first row's time and memory. The PNG is compressed
+    on one thread, which is about half of the time in which a second thread has no work.
     """,
     run,
 )

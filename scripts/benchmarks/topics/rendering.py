@@ -59,6 +59,9 @@ TOPIC = Topic(
     Blender draws the GLB of `plantgen export peony.easyl` with the same framing, sun, sky and ground, with no denoiser. Its
     time is that of a second or third render with persistent data, so it leaves out starting, importing and building the
     scene. Another view is what each further azimuth adds to a batch, PNG included.
+
+    A draft spends a third of its time on covering and shading pixels, and no other step takes a tenth. On two threads, one
+    waits for a fifth of the time: while the grammar is read and grown, at the end of each pass of light, and for the PNG.
     """,
     run,
 )
