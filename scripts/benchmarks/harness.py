@@ -79,8 +79,7 @@ class Bench:
     def warm(self, *args: str) -> Timing:
         """A job of `benches/library.rs` on one thread: its best run within a process, and that process's memory."""
         command = Command([_library(), *args], {"RAYON_NUM_THREADS": "1"})
-        seconds = min(float(self.output(command)) for _ in range(self.runs))
-        return Timing(seconds, self._once(command).megabytes)
+        return Timing(float(self.output(command)), self._once(command).megabytes)
 
     def _once(self, command: Command) -> Timing:
         # A child of this process would inherit its peak memory, and one of GNU time does not.

@@ -13,8 +13,8 @@ OPENING = """\
 
 `scripts/benchmark.py` installs the peers, runs each beside plantgen, and writes this page; `scripts/benchmark.py TOPIC`
 reruns one section. Times are wall times of the whole process, on one thread unless a row says otherwise. Memory is the
-peak resident size. The ratio is the peer's time over ours. On a shared machine like this one, the same run varies by a
-third or more, so a ratio near its target may fall on either side.
+peak resident size. The ratio is the peer's time over ours. On a shared machine like this one, the same run varies by up
+to a factor of two, so a ratio near its target may fall on either side.
 """
 MARK = re.compile(r"^<!-- topic: (\w+) -->$", re.MULTILINE)
 

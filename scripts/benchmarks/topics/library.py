@@ -2,6 +2,8 @@
 
 from benchmarks.harness import Bench, Row, Topic
 
+WARM_RUNS = 7
+"""As many as the library has in one process."""
 JOBS = [
     ("render", "koch.lsys"),
     ("render", "fern.ifs"),
@@ -17,8 +19,10 @@ JOBS = [
 def run(bench: Bench) -> list[Row]:
     def row(job: str, model: str, *settings: str) -> Row:
         options = [f"--set={setting}" for setting in settings] + (["--size=512x512"] if job == "render" else [])
-        (command,) = bench.time(bench.plantgen(job, model, *options))
-        return Row(f"`{' '.join([job, model, *settings])}`", bench.warm(job, model, *settings), "The command", command)
+        command = bench.plantgen(job, model, *options)
+        rounds = [(bench.warm(job, model, *settings), *bench.time(command, runs=WARM_RUNS)) for _ in range(bench.runs)]
+        warm, cold = map(min, zip(*rounds, strict=True))
+        return Row(f"`{' '.join([job, model, *settings])}`", warm, "The command", cold)
 
     return [row(*job) for job in JOBS]
 

@@ -2,37 +2,45 @@
 
 import json
 import struct
+from collections.abc import Iterable
 from pathlib import Path
 
 from benchmarks.harness import ROOT, Bench, Command, Row, Timing, Topic, npm
 
 PACKAGE, VERSION = "@dgreenheck/ez-tree", "1.1.0"
+MODELS = [["shrub.easyl", "steps=9"], ["honda.lsys", "steps=15"], ["tree.easyl"]]
 
 
 def run(bench: Bench) -> list[Row]:
     module = npm("ez-tree", f"{PACKAGE}@{VERSION}", "three") / "node_modules" / PACKAGE / "build/ez-tree.es.js"
     peer = Command(["node", ROOT / "scripts/benchmarks/peers/ez-tree.js", module])
-    builds = (json.loads(bench.output(peer)) for _ in range(bench.runs))
-    best = min(builds, key=lambda build: build["seconds"] / build["triangles"])
-    theirs = Timing(best["seconds"], bench.time(peer, runs=1)[0].megabytes).per(best["triangles"] / 1e6)
+    megabytes = bench.time(peer, runs=1)[0].megabytes
 
-    def rows(model: str, *settings: str) -> list[Row]:
+    def ez_tree() -> tuple[Timing, str]:
+        build = json.loads(bench.output(peer))
+        return Timing(build["seconds"], megabytes).per(build["triangles"] / 1e6), f"ez-tree, {build['preset']}"
+
+    def commands(model: str, *settings: str) -> tuple[Command, Command]:
         options = [model, *(f"--set={setting}" for setting in settings)]
-        info = bench.plantgen("info", *options, "--json")
-        meshed, exported = bench.time(info, bench.plantgen("export", *options, "-o", "tree.glb"))
-        built, stored = json.loads(bench.output(info))["built"] / 1e6, _triangles(bench.scratch / "tree.glb") / 1e6
-        jobs = [
-            (built, "through the library", bench.warm("mesh", model, *settings)),
-            (built, "by `info`", meshed),
-            (stored, "to a GLB", exported),
-        ]
-        title, name = " ".join([model, *settings]), f"ez-tree, {best['preset']}"
+        return bench.plantgen("info", *options, "--json"), bench.plantgen("export", *options, "-o", f"{model}.glb")
+
+    # All take turns, so that a busy spell falls on all alike.
+    builds, rounds = [], []
+    for _ in range(bench.runs):
+        builds.append(ez_tree())
+        rounds.append([[bench.warm("mesh", *model), *bench.time(*commands(*model), runs=1)] for model in MODELS])
+    theirs, name = min(builds)
+
+    def rows(model: list[str], timings: Iterable[list[Timing]]) -> list[Row]:
+        built = json.loads(bench.output(commands(*model)[0]))["built"] / 1e6
+        stored = _triangles(bench.scratch / f"{model[0]}.glb") / 1e6
+        ways = [(built, "through the library"), (built, "by `info`"), (stored, "to a GLB")]
         return [
-            Row(f"`{title}`: {millions:.2f} million, {way}", timing.per(millions), name, theirs, least_ratio=10)
-            for millions, way, timing in jobs
+            Row(f"`{' '.join(model)}`: {millions:.2f} million, {way}", min(runs).per(millions), name, theirs, 10)
+            for (millions, way), runs in zip(ways, zip(*timings, strict=True), strict=True)
         ]
 
-    return rows("shrub.easyl", "steps=9") + rows("honda.lsys", "steps=15") + rows("tree.easyl")
+    return [row for index, model in enumerate(MODELS) for row in rows(model, (each[index] for each in rounds))]
 
 
 def _triangles(path: Path) -> int:
